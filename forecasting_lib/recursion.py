@@ -8,6 +8,10 @@ undamped trend has phi = 1.
 numba compiles this file. Set NUMBA_DISABLE_JIT=1 to step through it in a debugger.
 """
 
+import zlib
+from pathlib import Path
+from types import ModuleType
+
 import numpy as np
 from numba import njit
 from numba.extending import register_jitable
@@ -31,6 +35,11 @@ SLOTS: dict[str, int | slice] = {
 Triple = tuple[float, float, float]
 # Whether the error, the trend and the season are multiplicative, and whether the season is classical.
 Form = tuple[bool, bool, bool, bool]
+
+
+def checksum(*modules: ModuleType) -> int:
+    """numba's cache notices edits to a function's own file only. As a default argument, this adds others."""
+    return zlib.crc32(b"".join(Path(module.__file__ or "").read_bytes() for module in modules))
 
 
 @inlined

@@ -1,14 +1,12 @@
 """The search for the best parameters: Levenberg-Marquardt steps inside a box, from several starts."""
 
 import math
-import zlib
 from concurrent.futures import ThreadPoolExecutor, wait
-from pathlib import Path
 
 import numpy as np
 
 from forecasting_lib import recursion, stability
-from forecasting_lib.recursion import ALPHA, LEVEL, PHI, SEASON, compiled, inlined, internal
+from forecasting_lib.recursion import ALPHA, LEVEL, PHI, SEASON, checksum, compiled, inlined, internal
 
 from . import admissible, likelihood
 from .likelihood import Objective, linearise
@@ -16,13 +14,7 @@ from .likelihood import Objective, linearise
 LOWEST, HIGHEST = 1e-4, 0.9999
 LOWEST_PHI, HIGHEST_PHI = 0.8, 0.98
 LONG_SEARCH = 5e6  # multiplications in one step
-
-# numba's cache notices edits to this file only. As a default argument, this checksum joins its key.
-SOURCES = zlib.crc32(
-    b"".join(
-        Path(module.__file__ or "").read_bytes() for module in (recursion, stability, admissible, likelihood)
-    )
-)
+SOURCES = checksum(recursion, stability, admissible, likelihood)
 
 
 @inlined
