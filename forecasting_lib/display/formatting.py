@@ -1,8 +1,9 @@
 """Showing numbers as they would be written on paper. Nothing here changes a calculation."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from datetime import datetime, time
 from decimal import ROUND_HALF_UP, Context, Decimal
 from html import escape
 from typing import Any
@@ -11,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 MAX_ROWS = 400  # longer tables show their two ends
+GREEK = {"alpha": "α", "beta_star": "β*", "gamma": "γ", "phi": "φ"}
 
 
 def number(value: Any, digits: int | None = None, trim: bool = False) -> str:
@@ -26,7 +28,7 @@ def number(value: Any, digits: int | None = None, trim: bool = False) -> str:
         return f"{value:.4e}"
     # Twelve significant digits first, or 27.549999999999997 would round down.
     rounded = Decimal(f"{value:.12g}").quantize(Decimal(1).scaleb(-digits), ROUND_HALF_UP, Context(prec=400))
-    text = f"{rounded if rounded else abs(rounded):f}"
+    text = f"{rounded:zf}"  # z turns -0.0 into 0.0
     return text.rstrip("0").rstrip(".") if trim and "." in text else text
 
 
@@ -35,6 +37,24 @@ def digits_for(values: Any, significant: int = 4) -> int:
     sizes = np.abs(np.asarray(values, dtype=float))
     largest = sizes[np.isfinite(sizes)].max(initial=0)
     return max(0, significant - 1 - math.floor(math.log10(largest) + 1e-9)) if largest else 0
+
+
+def _as_texts(values: Iterable[Any], digits: int | None) -> list[str]:
+    return [number(value, digits) for value in _without_midnights(values)]
+
+
+def _without_midnights(values: Iterable[Any]) -> list[Any]:
+    """Times that are shown together become dates if every one is at midnight."""
+    listed = [None if value is pd.NaT else value for value in values]
+    if any(isinstance(value, datetime) and value.time() != time(0) for value in listed):
+        return listed
+    return [value.date() if isinstance(value, datetime) else value for value in listed]
+
+
+def _headings(axis: pd.Index) -> pd.Index:
+    if isinstance(axis, pd.MultiIndex):
+        return axis.set_levels([_headings(level) for level in axis.levels])
+    return pd.Index(_without_midnights(axis), name=axis.name) if axis.dtype.kind == "M" else axis
 
 
 class Table(pd.DataFrame):
@@ -55,21 +75,21 @@ class Table(pd.DataFrame):
         if len(self) > MAX_ROWS:
             gap = self.head(1).as_text().rename(index=lambda _: "...").map(lambda _: "...")
             return pd.concat([self.head(10).as_text(), gap, self.tail(10).as_text()])
-        text = pd.DataFrame(
-            [self._column_text(name, column) for name, column in self.items()], dtype=object
-        ).T
-        return text.reindex(range(len(self))).set_axis(self.index).set_axis(self.columns, axis=1)
+        columns = [_as_texts(column, self._decimals(name, column)) for name, column in self.items()]
+        text = pd.DataFrame(dict(enumerate(columns)), _headings(self.index), dtype=object)
+        return text.set_axis(_headings(self.columns), axis=1)
 
-    def _column_text(self, name: Any, column: pd.Series) -> list[str]:
+    def _decimals(self, name: Any, column: pd.Series) -> int:
         floats = [value for value in column if isinstance(value, float | np.floating)]
-        digits = self.digits.get(name) if isinstance(self.digits, Mapping) else self.digits
-        if not isinstance(self.digits, int) or all(
-            value % 1 == 0 for value in floats if math.isfinite(value)
-        ):
-            most = digits_for(floats) if digits is None else digits
-            needed = [len(number(value, most, trim=True).partition(".")[2]) for value in floats]
-            digits = most if most > 10 else max(needed, default=0)
-        return [number(value, digits) for value in column]
+        whole = all(value % 1 == 0 for value in floats if math.isfinite(value))
+        if isinstance(self.digits, int) and not whole:  # one number for the table keeps its columns alike
+            return self.digits
+        most = self.digits.get(name) if isinstance(self.digits, Mapping) else self.digits
+        if most is None:
+            most = digits_for(floats)
+        if most > 10:  # so small that they may be written with a power of ten
+            return most
+        return max((len(number(value, most, trim=True).partition(".")[2]) for value in floats), default=0)
 
     def html(self, classes: str = "") -> str:
         text = self.as_text()
@@ -101,12 +121,12 @@ def show(values: Any, digits: Any = None) -> Table | Text:
     four significant digits are shown.
     """
     if isinstance(values, Mapping) and not any(pd.api.types.is_list_like(value) for value in values.values()):
-        return Table({"": [number(value, digits) for value in values.values()]}, index=list(values))
+        return Table({"": _as_texts(values.values(), digits)}, index=list(values))
     if isinstance(values, Mapping | pd.DataFrame):
         return Table(values, digits=digits)
     if isinstance(values, pd.Series):
         return Table(values.to_frame("value" if values.name is None else values.name), digits=digits)
-    return Text(", ".join(number(value, digits) for value in np.ravel(values)))
+    return Text(", ".join(_as_texts(pd.Series(np.ravel(values)), digits)))
 
 
 @dataclass(frozen=True, repr=False)

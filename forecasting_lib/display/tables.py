@@ -1,5 +1,6 @@
 """The hand table, and a model's summary."""
 
+from collections import defaultdict
 from typing import Any
 
 import numpy as np
@@ -16,41 +17,42 @@ from .formatting import Table, digits_for, number
 
 def table(fit: SmoothingFit, digits: int | None) -> Table:
     """A plain table with the states, below the starting states."""
-    model, states = fit._model, fit.states
-    whole = plain_table(fit, {str(name): column.to_numpy() for name, column in states.items()}, digits)
-    if "level0" not in fit._choices:
-        start = np.full((model.period, 6), np.nan)
-        start[-1, 3:5], start[:, 5] = fit._start[[LEVEL, TREND]], fit._start[SEASON:]
-        names = ["start"] if model.period == 1 else [f"start {i + 1}" for i in range(model.period)]
-        columns = ["forecast", "actual", "error", "level", "trend", "season"]
-        above = pd.DataFrame(start, pd.Index(names, name=whole.index.name), columns)
-        return Table(pd.concat([above[whole.columns], whole]), digits=column_digits(fit, digits))
-    return whole
+    below = plain_table(fit, dict(fit.states), digits)
+    if "level0" in fit._choices:  # the first row starts the level
+        return below
+    period = fit._model.period
+    names = ["start"] if period == 1 else [f"start {i + 1}" for i in range(period)]
+    start = {name: np.full(period, np.nan) for name in ("forecast", "actual", "error", "level", "trend")}
+    start["level"][-1], start["trend"][-1] = fit._start[LEVEL], fit._start[TREND]
+    start["season"] = fit._start[SEASON:]
+    above = pd.DataFrame(start, pd.Index(names, name=below.index.name), below.columns)
+    return Table(pd.concat([above, below]), digits=below.digits)
 
 
-def plain_table(fit: Fit, states: dict[str, np.ndarray], digits: int | None) -> Table:
+def plain_table(fit: Fit, states: dict[str, Any], digits: int | None) -> Table:
     """Forecast, actual, error and any states for each row, and then the next forecast."""
-    history = fit._history
+    history, places = fit._history, column_digits(fit, digits)
     columns = {"forecast": fit._one_step, "actual": history.values, "error": history.values - fit._one_step}
     columns = {name: np.append(values, np.nan) for name, values in (columns | states).items()}
     columns["forecast"][-1] = fit._path(1)[0]
     times = longer_index(history.index, history.size + 1)
     labels = list(times.astype(str) if isinstance(times, pd.DatetimeIndex | pd.PeriodIndex) else times)
-    places = dict.fromkeys(columns, decimals(fit, digits))
-    return Table(columns, pd.Index(labels, dtype=object, name=times.name), digits=places)
+    index = pd.Index(labels, dtype=object, name=times.name)
+    return Table(columns, index, digits={name: places[name] for name in columns})
 
 
-def decimals(fit: Fit, digits: int | None, significant: int = 5) -> int:
+def column_digits(fit: Fit, digits: int | None, significant: int = 5) -> dict[str, int]:
+    """The decimals for a column of any name. Ratios get at least four, as they multiply large numbers."""
     if digits is None:
-        return digits_for(fit._history.values, significant)
-    return whole_number("digits", digits, 0, 12)
-
-
-def column_digits(fit: SmoothingFit, digits: int | None, significant: int = 5) -> dict[str, int]:
-    """Decimals for each column. Ratios get at least four, as they multiply large numbers."""
-    usual = decimals(fit, digits, significant)
-    _, trend, season = (max(usual, 4) if ratio else usual for ratio in fit._model.multiplies)
-    return dict.fromkeys(["forecast", "actual", "error", "level"], usual) | {"trend": trend, "season": season}
+        digits = digits_for(fit._history.values, significant)
+    else:
+        digits = whole_number("digits", digits, 0, 12)
+    places: dict[str, int] = defaultdict(lambda: digits)
+    if isinstance(fit, SmoothingFit):
+        for name, kind in (("trend", fit._model.trend), ("season", fit._model.season)):
+            if kind.startswith("M"):
+                places[name] = max(digits, 4)
+    return places
 
 
 def summary_rows(fit: SmoothingFit) -> list[tuple[str, Any, str]]:
@@ -61,8 +63,12 @@ def summary_rows(fit: SmoothingFit) -> list[tuple[str, Any, str]]:
             if name in ("level0", "form"):  # the fit's name does not say these
                 rows.append((name, value, "given"))
             continue
-        remark = "alpha × beta_star" if name == "beta" else "given" if name in fit._given else "estimated"
-        places = digits.get(name.removesuffix("0"), 4) + (name == "trend0" and fit._model.trend[0] == "A")
+        remark = "given" if name in fit._given else "estimated"
+        if name == "beta":
+            remark = "alpha × beta_star"
+        places = digits[name.removesuffix("0")] if name.endswith("0") else 4
+        if name == "trend0" and fit._model.trend[0] == "A":  # a slope is small beside the level
+            places += 1
         text = ", ".join(number(each, places, trim=True) for each in np.ravel(value))
         if name in ("alpha", "beta_star", "beta", "gamma") and text == "0" and value > 0:
             text = "next to 0"

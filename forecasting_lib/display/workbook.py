@@ -1,7 +1,6 @@
 """The hand table as a workbook, in which every number is a live formula."""
 
 import io
-import re
 from pathlib import Path
 
 import numpy as np
@@ -10,13 +9,13 @@ from xlsxwriter.worksheet import Worksheet
 
 from forecasting_lib.methods.smoothing_fit import SmoothingFit
 from forecasting_lib.recursion import LEVEL, SEASON, SLOTS, TREND
-from forecasting_lib.timeline import label, longer_index
+from forecasting_lib.timeline import label
 
+from .equations import equations_of, fill, on_one_line
+from .formatting import GREEK
 from .tables import column_digits
-from .working import equations_of
 
 COLUMNS = {"actual": "B", "forecast": "C", "error": "D", "level": "E", "trend": "F", "season": "G"}
-RATES = {"alpha": "α", "beta_star": "β*", "gamma": "γ", "phi": "φ"}
 HEADING = 4  # the table's first row
 MOST_ROWS = 50_000
 INPUT = {"font_color": "#0000FF", "bg_color": "#FFF8DC"}
@@ -49,7 +48,7 @@ def _write_rates(
     """Put the smoothing parameters and the SSE beside the table, and return the parameters' cells."""
     cells: dict[str, str] = {}
     row = HEADING
-    for name, symbol in RATES.items():
+    for name, symbol in GREEK.items():
         if name in fit._model.names:
             sheet.write(f"I{row}", symbol)
             sheet.write(f"J{row}", fit._start[SLOTS[name]], book.add_format(INPUT))
@@ -64,7 +63,8 @@ def _write_table(
     book: Workbook, sheet: Worksheet, fit: SmoothingFit, cells: dict[str, str], first: int, h: int
 ) -> None:
     history, equations = fit._history, equations_of(fit._model, "average")
-    looks = {name: {"num_format": f"{0:.{digits}f}"} for name, digits in column_digits(fit, None).items()}
+    digits = column_digits(fit, None)
+    looks = {name: {"num_format": f"{0:.{digits[name]}f}"} for name in COLUMNS}  # such as 0.00
     plain = {name: book.add_format(look) for name, look in looks.items()}
     names = [name for name in COLUMNS if name in equations or name == "actual"]
     heading = book.add_format({"bold": True, "align": "right", "bottom": 1})
@@ -81,11 +81,8 @@ def _write_table(
             sheet.write(f"{COLUMNS[name]}{row}", value, book.add_format(INPUT | looks[name]))
 
     longer = fit.update(np.full(h, np.nan))
-    index, values, state_row = (
-        longer_index(history.index, history.size + h),
-        longer._history.values,
-        first - 1,
-    )
+    index, values = longer._history.index, longer._history.values
+    state_row = first - 1  # the row that holds the latest level and trend
     results = dict(zip(("forecast", "level", "trend", "season"), longer._rows.T, strict=True))
     results["error"] = values - longer._one_step
     for t, place in enumerate(longer._places(0, values.size)):
@@ -106,22 +103,11 @@ def _write_table(
                 "old_season": f"G{season_rows[place]}",
             }
             cells["y"] = cells["forecast" if np.isnan(values[t]) else "actual"]  # no value means no error
-            for name, template in equations.items():
+            for name, equation in equations.items():
                 if not np.isnan(results[name][t]):
-                    sheet.write_formula(cells[name], _formula(template, cells), plain[name], results[name][t])
+                    formula = "=" + on_one_line(fill(equation, cells, "*")).replace(" ", "")
+                    sheet.write_formula(cells[name], formula, plain[name], results[name][t])
         state_row = season_rows[place] = row
-
-
-def _formula(template: str, cells: dict[str, str]) -> str:
-    """One of the equations that `explain` shows, with cells in place of symbols."""
-    text = re.sub(r"<([^>]+)>", lambda match: cells[match[1]], template)
-    text = re.sub(r"\{(\S+?)\}\^\{(\S+?)\}", r"\1^\2", text)
-    text = re.sub(
-        r"\\frac\{(.*?)\}\{(.*?)\}",
-        lambda m: f"{m[1]} / ({m[2]})" if " " in m[2] else f"{m[1]} / {m[2]}",
-        text,
-    )
-    return "=" + text.replace(" ", "")
 
 
 def _draw(book: Workbook, sheet: Worksheet, first: int, last: int) -> None:

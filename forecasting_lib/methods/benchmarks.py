@@ -81,17 +81,17 @@ class RepeatFit(Fit):
 
     @cached_property
     def _one_step(self) -> np.ndarray:
-        return _latest(self._history, self._history.values, self._cycle)[0]
+        return _latest(self._history, self._cycle)[0]
 
     def _path(self, h: int) -> np.ndarray:
-        path = _latest(self._history, self._history.values, self._cycle, h)[0]
+        path, _ = _latest(self._history, self._cycle, h)
         if np.isnan(path).any():  # a season that was never observed gets the average of the others
-            one_cycle = _latest(self._history, self._history.values, self._cycle, self._cycle)[0]
+            one_cycle, _ = _latest(self._history, self._cycle, h=self._cycle)
             path[np.isnan(path)] = np.nanmean(one_cycle)
         return path
 
     def _spread(self, h: int) -> Spread:
-        ages = _latest(self._history, self._history.values, self._cycle, h)[1]
+        _, ages = _latest(self._history, self._cycle, h)
         cycles = np.fmax(np.round(ages / self._cycle), 1)
         carry = np.zeros(self._steps(h))
         carry[:: self._cycle] = 1
@@ -113,8 +113,8 @@ class MeanFit(Fit):
         return np.full(h, self._level)
 
     def _spread(self, h: int) -> Spread:
-        sigma, carry = self._sigma(self._history.values - self._level, 1), np.zeros(h)
-        carry[0] = 1
+        sigma = self._sigma(self._history.values - self._level, 1)
+        carry = np.append(1.0, np.zeros(h - 1))  # no error is carried over
         return Spread(np.full(h, sigma), carry, shared=sigma / np.sqrt(self._count))
 
 
@@ -131,7 +131,7 @@ class DriftFit(Fit):
 
     @cached_property
     def _one_step(self) -> np.ndarray:
-        latest, ages = _latest(self._history, self._history.values, 1)
+        latest, ages = _latest(self._history, cycle=1)
         return latest + self._slope * ages
 
     def _path(self, h: int) -> np.ndarray:
@@ -159,15 +159,16 @@ class AverageFit(Fit):
 
     def explain(self, t: Any, digits: int | None = None) -> "Working":
         """One step's equations with the numbers put in. `t` is as for a smoothing fit."""
-        from forecasting_lib.display.plain_working import explain_average
+        from forecasting_lib.display.working import explain_average
 
         return explain_average(self, t, digits)
 
     @cached_property
     def _one_step(self) -> np.ndarray:
-        history, averages = self._history, np.full(self._history.size, np.nan)
-        averages[history.seen[self._weights.size - 1 :]] = np.correlate(history.observed, self._weights)
-        return _latest(history, averages, 1)[0]
+        averages = np.full(self._history.size, np.nan)  # of the window that ends in each row
+        ends = self._history.seen[self._weights.size - 1 :]
+        averages[ends] = np.correlate(self._history.observed, self._weights)
+        return _latest(self._history.with_values(averages), cycle=1)[0]
 
     def _path(self, h: int) -> np.ndarray:
         return np.full(h, self._history.observed[-self._weights.size :] @ self._weights)
@@ -181,19 +182,19 @@ class AverageFit(Fit):
         return Spread(sigma * np.sqrt(np.cumsum(carry**2))[-h:], carry)
 
 
-def _latest(history: History, values: np.ndarray, cycle: int, h: int = 0) -> tuple[np.ndarray, np.ndarray]:
+def _latest(history: History, cycle: int, h: int = 0) -> tuple[np.ndarray, np.ndarray]:
     """The latest earlier value in the same place, and its age: for each past row, or for the next `h`."""
-    rows = np.arange(history.size + h)
-    sources = _latest_rows(values, history.places(cycle, 0, rows.size), cycle)[-h:]
-    found = sources >= 0
-    return np.where(found, values[sources], np.nan), np.where(found, rows[-h:] - sources, np.nan)
+    places = history.places(cycle, 0, history.size + h)
+    return _look_back(history.values, places, cycle, history.size if h else 0)
 
 
 @compiled
-def _latest_rows(values: np.ndarray, places: np.ndarray, cycle: int) -> np.ndarray:
-    sources, latest = np.empty_like(places), np.full(cycle, -1)
-    for t in range(places.size):
-        sources[t] = latest[places[t]]
-        if t < values.size and not np.isnan(values[t]):
-            latest[places[t]] = t
-    return sources
+def _look_back(y: np.ndarray, places: np.ndarray, cycle: int, first: int) -> tuple[np.ndarray, np.ndarray]:
+    latest, ages = np.full(places.size - first, np.nan), np.full(places.size - first, np.nan)
+    last_seen = np.full(cycle, -1)  # the row of the latest observation in each place
+    for t, place in enumerate(places):
+        if t >= first and last_seen[place] >= 0:
+            latest[t - first], ages[t - first] = y[last_seen[place]], t - last_seen[place]
+        if t < y.size and not np.isnan(y[t]):
+            last_seen[place] = t
+    return latest, ages

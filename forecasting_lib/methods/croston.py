@@ -57,11 +57,9 @@ class CrostonFit(Fit):
 
     @property
     def params(self) -> dict[str, Any]:
-        rates = (
-            {"alpha": self._alpha}
-            if self._beta == self._alpha
-            else {"alpha": self._alpha, "beta": self._beta}
-        )
+        rates = {"alpha": self._alpha}
+        if self._beta != self._alpha:
+            rates["beta"] = self._beta
         return rates | {name: float(values[-1]) for name, values in self._states.items()}
 
     def table(self, digits: int | None = None) -> "Table":
@@ -72,7 +70,7 @@ class CrostonFit(Fit):
 
     def explain(self, t: Any, digits: int | None = None) -> "Working":
         """One step's equations with the numbers put in. `t` is as for a smoothing fit."""
-        from forecasting_lib.display.plain_working import explain_croston
+        from forecasting_lib.display.working import explain_croston
 
         return explain_croston(self, t, digits)
 
@@ -84,12 +82,13 @@ class CrostonFit(Fit):
     @cached_property
     def _news(self) -> dict[str, np.ndarray]:
         """What each state learns from at each row, or NaN where it learns nothing."""
-        history, (sizes, gaps) = self._history, np.full((2, self._history.size), np.nan)
+        history, first = self._history, self._demands[0]
+        sizes, gaps = np.full((2, history.size), np.nan)
         sizes[self._demands] = history.values[self._demands]
         gaps[self._demands] = np.diff(np.flatnonzero(history.observed > 0), prepend=-1)
         if self.name != "TSB":
             return {"size": sizes, "gap": gaps}
-        came, first = np.sign(history.values), self._demands[0]
+        came = np.sign(history.values)  # 1 for a demand, 0 for none
         came[:first], came[first] = np.nan, 1 / gaps[first]
         return {"size": sizes, "chance": came}
 
@@ -98,8 +97,9 @@ class CrostonFit(Fit):
         """The level of SES on each kind of news, starting from the first demand."""
         states, first = {}, self._demands[0]
         for (name, news), rate in zip(self._news.items(), (self._alpha, self._beta), strict=True):
-            start = np.array([rate, 0, 0, 1, news[first], 0, 0])
-            states[name] = run(Model("A", "N", "N"), start, news, self._history.places(1))[0][:, 1]
+            start = np.array([rate, 0, 0, 1, news[first], 0, 0])  # alpha and level0, with the rest off
+            rows, _ = run(Model("A", "N", "N"), start, news, self._history.places(1))
+            states[name] = rows[:, 1]
             states[name][:first] = np.nan
         return states
 

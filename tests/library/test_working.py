@@ -119,6 +119,18 @@ def test_numbers_round_as_on_paper(value, digits, text):
     assert number(value, digits) == repr(fl.show(value, digits)) == text
 
 
+def test_dates_are_shown_without_a_time_unless_one_of_them_has_one():
+    days = pd.date_range("2020-01-01", periods=500)
+    long = pd.Series(1.5, days)
+    tables = [long, long.reset_index(), long[:2].tz_localize("Asia/Tokyo"), long[:2].to_frame().T]
+    for table in map(fl.show, [*tables, pd.concat({"shop": long}), {"first": days[0], "count": 2}]):
+        for text in (repr(table), table._repr_html_()):
+            assert "2020-01-01" in text and "00:00" not in text
+    assert repr(fl.show([days[0], pd.NaT, days[1]])) == "2020-01-01, , 2020-01-02"
+    hours = pd.DataFrame({"when": pd.date_range("2020-01-01", periods=2, freq="h")})
+    assert list(printed_table(fl.show(hours))["when"]) == ["2020-01-01 00:00:00", "2020-01-01 01:00:00"]
+
+
 def test_a_step_is_found_by_its_label_or_position():
     fit = fl.ses(fl.load("air_passengers"), alpha=0.5, level0=100)
     assert repr(fit.explain("1949-02")) == repr(fit.explain(1))
