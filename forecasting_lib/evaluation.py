@@ -31,10 +31,9 @@ def split(y: Data | pd.DataFrame, h: Horizon, dates: Hashable = None) -> tuple[A
         times = as_times(y.index) if dates is None else times_in(y, dates)
         with held_notices():  # skipped dates are reported when each series is fitted
             first = split(pd.Series(0.0, times.unique().sort_values()), h)[1].index[0]
-        later = times >= (
-            first.start_time if times.dtype.kind == "M" and isinstance(first, pd.Period) else first
-        )
-        return y[~later], y[later]
+        if isinstance(times, pd.DatetimeIndex) and isinstance(first, pd.Period):
+            first = first.start_time
+        return y[times < first], y[times >= first]
     history = history_of(y)
     if isinstance(h, Date):
         h = history.size - history.size_before(h)
@@ -78,7 +77,8 @@ def smape(actual: Data, forecast: Data) -> float:
     """The symmetric MAPE of the M3 competition, from 0 to 200."""
     y, f = _paired(actual, forecast)
     size = np.abs(y) + np.abs(f)
-    return float(200 * (np.abs(y - f) / np.where(size, size, 1)).mean())
+    size[size == 0] = 1  # forecasting a zero as zero is no error
+    return float(200 * (np.abs(y - f) / size).mean())
 
 
 def mase(actual: Data, forecast: Data, train: Data, period: Seasons | None = None) -> float:
@@ -92,7 +92,8 @@ PLAIN = {"me": mean_error, "mae": mae, "mad": mae, "mse": mse, "rmse": rmse, "ma
 def coverage(actual: Data, interval: pd.DataFrame) -> float:
     """The percentage of actual values inside their interval."""
     (y, lower), (_, upper) = _paired(actual, interval["lower"]), _paired(actual, interval["upper"])
-    return float(100 * ((lower <= y) & (y <= upper)).mean())
+    inside = (lower <= y) & (y <= upper)
+    return float(100 * (np.count_nonzero(inside) / y.size))
 
 
 def msis(
@@ -131,23 +132,26 @@ def accuracy(
         return _batch_scores(cast(Mapping[str, Batch], fits), test, measures, period)
     named = by_name(cast(Fits, fits))
     period = _shared_period(named.values(), period)
-    rows = [list(_scores(fit, test, measures, period)) for fit in named.values()]
+    rows = [_scores(fit, test, measures, period) for fit in named.values()]
     return Table(rows, index=list(named), columns=measures)
 
 
 def _shared_period(fits: Iterable[Fit], given: Seasons | None) -> int:
     """One scale for all, or the rows could not be compared."""
-    return max(map(shortest_season, [fit.period for fit in fits] if given is None else [given]))
+    if given is not None:
+        return shortest_season(given)
+    return max(shortest_season(fit.period) for fit in fits)
 
 
-def _scores(fit: Fit, test: Data, measures: list[str], period: int) -> Iterator[float]:
-    forecast = fit.forecast(len(test))
-    _paired(test, forecast)  # a test set that does not follow the data is an error, not a blank
+def _scores(fit: Fit, test: Data, measures: list[str], period: int) -> list[float]:
+    y, f = _paired(test, fit.forecast(len(test)))  # a test set at other times is an error, not a blank
+    scores = []
     for measure in map(str.lower, measures):
         try:
-            yield mase(test, forecast, fit.y, period) if measure == "mase" else PLAIN[measure](test, forecast)
+            scores.append(mase(y, f, fit.y, period) if measure == "mase" else PLAIN[measure](y, f))
         except ValueError:
-            yield np.nan
+            scores.append(np.nan)
+    return scores
 
 
 def _batch_scores(
@@ -158,7 +162,7 @@ def _batch_scores(
         if not len(actual):
             raise ValueError("The test set has no rows for it.")
         actual = fit._history.followed_by(actual).values[fit._history.size :]  # each on its own date
-        return list(_scores(fit, actual, measures, season))
+        return _scores(fit, actual, measures, season)
 
     tables = {}
     for method, batch in batches.items():
@@ -218,10 +222,9 @@ def by_name(fits: Fits) -> dict[str, Fit]:
     """One fit, a list or a dict of them, as a dict."""
     if isinstance(fits, Mapping):
         return {name: require_fit(fit) for name, fit in fits.items()}
-    listed = [
-        require_fit(fit)
-        for fit in (fits if isinstance(fits, list | tuple | ValuesView | Iterator) else [fits])
-    ]
+    if not isinstance(fits, list | tuple | ValuesView | Iterator):
+        fits = [require_fit(fits)]
+    listed = [require_fit(fit) for fit in fits]
     named = {fit.name: fit for fit in listed}
     if len(named) < len(listed):
         raise ValueError('Two fits have the same name. Pass a dict: {"a name": fit, "another": fit}.')

@@ -4,6 +4,7 @@ import io
 import re
 import textwrap
 from collections.abc import Iterable
+from itertools import cycle
 from typing import Any, cast
 
 import matplotlib.pyplot as plt
@@ -53,9 +54,8 @@ class Chart(Figure):
             for shape in ax.collections:
                 offsets = np.asarray(shape.get_offsets())
                 corners = [np.asarray(path.vertices) for path in shape.get_paths()]
-                drawn.append(
-                    (shape.get_label(), offsets if offsets.any() or not corners else np.vstack(corners))
-                )
+                is_band = corners and not offsets.any()  # otherwise it is a scatter of points
+                drawn.append((shape.get_label(), np.vstack(corners) if is_band else offsets))
             if bars := [bar.get_bbox().max for bar in ax.patches if isinstance(bar, Rectangle)]:
                 drawn.append(("bars", np.array(bars)))
             lines += [_digest(str(name), points) for name, points in drawn if points.size]
@@ -100,10 +100,9 @@ def colours(names: Iterable[str]) -> list[str]:
     """Each name's own colour if it has one that is still free, or else the next free one."""
     chosen: list[str] = []
     for name in names:
-        own = next((c for word, c in PALETTE.items() if re.search(rf"\b{word}\b", str(name).lower())), "")
-        chosen.append("" if own in chosen else own)
-    spare = [colour for colour in OTHERS if colour not in chosen] or OTHERS
-    free = iter(spare * len(chosen))
+        words = [word for word in PALETTE if re.search(rf"\b{word}\b", str(name).lower())]
+        chosen.append(PALETTE[words[0]] if words and PALETTE[words[0]] not in chosen else "")
+    free = cycle([colour for colour in OTHERS if colour not in chosen] or OTHERS)
     return [colour or next(free) for colour in chosen]
 
 
@@ -120,14 +119,12 @@ def draw(ax: Axes, series: pd.Series, name: str, colour: str, **style: Any) -> A
         ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     elif isinstance(series.index, pd.PeriodIndex | pd.DatetimeIndex):
         narrow = ax.get_position().width < 0.5
-        ax.xaxis.set_major_locator(
-            ticks := AutoDateLocator(minticks=2 if narrow else 4, maxticks=6 if narrow else 10)
-        )
+        ticks = AutoDateLocator(minticks=2 if narrow else 4, maxticks=6 if narrow else 10)
+        ax.xaxis.set_major_locator(ticks)
         ax.xaxis.set_major_formatter(ConciseDateFormatter(ticks))
     style = {"marker": "o" if len(series) <= 30 else "", "markersize": 4.5} | style
-    return ax.plot(
-        x_values(series.index), series.to_numpy(float, na_value=np.nan), label=name, color=colour, **style
-    )[0]
+    y = series.to_numpy(float, na_value=np.nan)
+    return ax.plot(x_values(series.index), y, label=name, color=colour, **style)[0]
 
 
 def label_lines(ax: Axes, lines: Iterable[Any] | None = None) -> None:
@@ -140,12 +137,12 @@ def label_lines(ax: Axes, lines: Iterable[Any] | None = None) -> None:
             ends.append(((values[np.isfinite(values)][-1] - low) / (high - low), line))
     ends.sort(key=lambda end: end[0])
     names = [textwrap.fill(str(line.get_label()), 20, break_on_hyphens=False) for _, line in ends]
-    room = (
-        np.array([name.count("\n") + 1.15 for name in names]) * 0.24 / cast(Figure, ax.figure).get_figheight()
-    )
+    line_height = 0.24 / cast(Figure, ax.figure).get_figheight()
+    room = line_height * np.array([name.count("\n") + 1.15 for name in names])
+    # Stack the names from the bottom, and lift each towards its line, but never less than the one below.
     stacked = np.cumsum(room) - room / 2
-    slack = np.clip([height for height, _ in ends], 0, 1) - stacked
-    slack = (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2
-    heights = stacked + np.clip(slack, 0, max(1.05 - room.sum(), 0))
+    lift = np.clip([height for height, _ in ends], 0, 1) - stacked
+    lift = (np.maximum.accumulate(lift) + np.minimum.accumulate(lift[::-1])[::-1]) / 2
+    heights = stacked + np.clip(lift, 0, max(1.05 - room.sum(), 0))
     for name, height, (_, line) in zip(names, heights, ends, strict=True):
         ax.text(1.005, height, name, color=line.get_color(), va="center", transform=ax.transAxes)

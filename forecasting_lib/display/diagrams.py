@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from forecasting_lib.methods.smoothing_fit import SmoothingFit
 
 from .charts import Chart, chart
@@ -27,16 +29,13 @@ def plot_feeds(fit: SmoothingFit, title: str = "Each row feeds the next", *, row
         ax.text(x, -0.85, name, color=colour, weight="bold", **cell)
         for row, value in enumerate(text[name]):
             ax.text(x, row, value, color=colour, **cell)
+    arrow = {"arrowstyle": "->", "linewidth": 1.6}
     for row in range(len(text) - 1):
-        for start, end, colour in (
-            ((1.8, row + 0.2), (1.8, row + 0.76), blue),
-            ((2.75, row + 0.1), (2.08, row + 0.9), red),
-        ):
-            ax.annotate("", end, start, arrowprops={"arrowstyle": "->", "color": colour, "linewidth": 1.6})
+        ax.annotate("", (1.8, row + 0.76), (1.8, row + 0.2), arrowprops=arrow | {"color": blue})
+        ax.annotate("", (2.08, row + 0.9), (2.75, row + 0.1), arrowprops=arrow | {"color": red})
     ax.text(3.6, 0.6, "keep the\nlast forecast", color=blue, fontsize=14, va="center")
-    ax.text(
-        3.6, 1.8, f"and add {fit.params['alpha']:.3g} of\nthe last error", color=red, fontsize=14, va="center"
-    )
+    alpha = fit.params["alpha"]
+    ax.text(3.6, 1.8, f"and add {alpha:.3g} of\nthe last error", color=red, fontsize=14, va="center")
     return figure
 
 
@@ -44,18 +43,16 @@ def plot_origins(n: int = 20, start: int = 10, h: int = 3, title: str = "The ori
     """Which observations are fitted and which are forecast, in each round of a rolling-origin evaluation."""
     alt = f"{title}. In each round the training set grows by one, and the next {h} values are forecast."
     figure = chart(title, "Observation", "Round", alt)
-    rounds = range(1, n - h - start + 2)
-    ahead = [(t, r, t - (start + r - 1)) for r in rounds for t in range(1, n + 1)]
-    for name, colour, marker, low, high in (
-        ("training set", PALETTE["data"], "o", -n, 0),
-        ("forecast and scored", PALETTE["holt"], "D", 1, h),
-        ("not yet seen", PALETTE["test"], ".", h + 1, n),
+    last_round = n - h - start + 1
+    times, rounds = np.meshgrid(np.arange(1, n + 1), np.arange(1, last_round + 1))
+    ahead = times - (start + rounds - 1)
+    for name, colour, marker, chosen in (
+        ("training set", PALETTE["data"], "o", ahead <= 0),
+        ("forecast and scored", PALETTE["holt"], "D", (ahead > 0) & (ahead <= h)),
+        ("not yet seen", PALETTE["test"], ".", ahead > h),
     ):
-        points = [(t, r) for t, r, steps in ahead if low <= steps <= high]
-        figure.ax.plot(
-            [t for t, _ in points], [r for _, r in points], marker, color=colour, label=name, markersize=8
-        )
-    figure.ax.set(yticks=list(rounds), ylim=(len(rounds) + 0.5, 0.5))
+        figure.ax.plot(times[chosen], rounds[chosen], marker, color=colour, label=name, markersize=8)
+    figure.ax.set(yticks=range(1, last_round + 1), ylim=(last_round + 0.5, 0.5))
     figure.ax.locator_params(axis="x", integer=True, steps=[1, 2, 5, 10])
     figure.ax.grid(False)
     figure.ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, borderpad=0)

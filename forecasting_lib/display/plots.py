@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -55,37 +56,34 @@ def plot_forecasts(
     """
     named = by_name(fits)
     first = next(iter(named.values()))
-    if not h and test is not None:
-        h = len(test)
-    h = first._history.horizon(h) if h else 0
+    h = steps_to_draw(first, h, test)
     recent = slice(-last if last else None, None)
     figure = _chart_for(first.y, title or ", ".join(named), "", "", alt, ["data", *named])
     ax = figure.ax
     key = {"data": draw(ax, first.y.iloc[recent], "data", PALETTE["data"], linewidth=1.3)}
-    dots = {"marker": "o" if len(first.y.iloc[recent]) + h <= 40 or h == 1 else ""}
+    dots = "o" if len(first.y.iloc[recent]) + h <= 40 or h == 1 else ""
+    if not dots:
+        key["data"].set_marker("")
     if test is not None:
         later = pd.Series(test)
         if later.index.equals(pd.RangeIndex(len(later))):  # positions, not times
             later = later.set_axis(continue_index(first.y.index, len(later)))
-        key["test set"] = draw(ax, later, "test set", PALETTE["test"], linewidth=1.5, zorder=3, **dots)
-    if not dots["marker"]:
-        key["data"].set_marker("")
+        key["test set"] = draw(ax, later, "test set", PALETTE["test"], linewidth=1.5, zorder=3, marker=dots)
     ends = []
     for (name, fit), colour in zip(named.items(), colours(named), strict=True):
         if fitted or not h:
             line = draw(ax, fit.fitted.iloc[recent], name, colour, linestyle="--", linewidth=1.6, marker="")
             key.setdefault("fitted values", line)
         if h:
-            line = draw(ax, fit.forecast(h), name, colour, linewidth=2.4, **dots)
+            line = draw(ax, fit.forecast(h), name, colour, linewidth=2.4, marker=dots)
             if len(named) == 1 or fitted:
                 key.setdefault("forecast", line)
             key |= _bands(ax, fit, h, colour, level)
         ends.append(line)
     if len(named) > 1:  # the key then explains the kinds of line, and the colours are named at their ends
         for kind in {"fitted values", "forecast"} & set(key):
-            key[kind] = Line2D(
-                [], [], color=PALETTE["test"], linestyle=key[kind].get_linestyle(), linewidth=2.4
-            )
+            dashes = key[kind].get_linestyle()
+            key[kind] = Line2D([], [], color=PALETTE["test"], linestyle=dashes, linewidth=2.4)
     legend = ax.legend(
         key.values(), key, loc="lower left", bbox_to_anchor=(0, 1), ncols=6, borderpad=0, columnspacing=1.2
     )
@@ -94,14 +92,19 @@ def plot_forecasts(
     return figure
 
 
+def steps_to_draw(fit: Fit, h: Horizon, test: Data | None) -> int:
+    """How many forecasts a plot shows: `h`, or else one for each value of any test set."""
+    if not h and test is not None:
+        h = len(test)
+    return fit._history.horizon(h) if h else 0
+
+
 def plot_fit(fit: Fit, h: Horizon, **options: Any) -> Chart:
     """What `fit.plot` draws: intervals too, unless the series is too short to have any."""
     if (h or options.get("test") is not None) and "level" not in options:
-        try:
+        with suppress(ValueError):
             fit.interval(1)
             options["level"] = (80, 95)
-        except ValueError:
-            pass
     options.setdefault("fitted", True)
     return plot_forecasts(fit, h, **options)
 
@@ -166,14 +169,12 @@ def _bands(ax: Axes, fit: Fit, h: int, colour: str, level: float | Sequence[floa
     bands = {}
     levels = [] if level is None else sorted(np.ravel(level).tolist(), reverse=True)
     for depth, each in enumerate(levels):
-        bounds, name = fit.interval(h, each), f"{each:g}%" + " interval" * (len(levels) < 2)
-        shade: dict[str, Any] = {
-            "color": colour,
-            "alpha": 0.14 + 0.12 * depth,
-            "linewidth": 8 * (h == 1),
-            "label": name,
-        }
-        bands[name] = ax.fill_between(x_values(bounds.index), bounds["lower"], bounds["upper"], **shade)
+        bounds = fit.interval(h, each)
+        name = f"{each:g}% interval" if len(levels) == 1 else f"{each:g}%"
+        band = ax.fill_between(x_values(bounds.index), bounds["lower"], bounds["upper"], label=name)
+        # One step has no width, so its band is drawn as a thick line.
+        band.set(color=colour, alpha=0.14 + 0.12 * depth, linewidth=8 if h == 1 else 0)
+        bands[name] = band
     return bands
 
 

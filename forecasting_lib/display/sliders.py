@@ -3,7 +3,7 @@
 import base64
 import itertools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -16,11 +16,10 @@ from forecasting_lib.inputs.history import Horizon
 from forecasting_lib.inputs.notices import held_notices
 
 from .charts import Chart
-from .formatting import number
+from .formatting import GREEK, number
 from .interactive import ASSETS, Interactive
-from .plots import plot_forecasts
+from .plots import plot_forecasts, steps_to_draw
 
-SYMBOLS = {"alpha": "α", "beta_star": "β*", "gamma": "γ", "phi": "φ"}
 MOST_FITS, MOST_POINTS = 1400, 120_000  # about a second to fit, and a third of a megabyte to store
 HEIGHTS = 1024  # a line's height is stored as a whole number up to this
 Setting = float | tuple[float, float, float, float]
@@ -45,10 +44,9 @@ def slider(
     """
     ranges = {name: _range(name, setting) for name, setting in settings.items()}
     start = {name: setting[0] for name, setting in ranges.items()}
-    h = h or (0 if test is None else len(test))
     fit = make_fit(**start)
-    h = fit._history.horizon(h) if h else 0
-    values = ", ".join(f"{SYMBOLS.get(name, name)} = {value:.10g}" for name, value in start.items())
+    h = steps_to_draw(fit, h, test)
+    values = ", ".join(f"{GREEK.get(name, name)} = {value:.10g}" for name, value in start.items())
     caption = f"{fit.name} with {values}: SSE {number(fit.sse)}"
     figure = plot_forecasts(fit, h, title or caption, test=test, fitted=True, last=last)
     figure.set_figheight(3.6)
@@ -61,44 +59,48 @@ def slider(
 
     stops = _stops(ranges, most=min(MOST_FITS, max(MOST_POINTS // moving_lines(fit).size, 12)))
     sliders = [
-        {"name": SYMBOLS.get(name, name), "stops": each, "start": each.index(start[name])}
+        {"name": GREEK.get(name, name), "stops": each, "start": each.index(start[name])}
         for name, each in stops.items()
     ]
     data = {"title": title, "sliders": sliders} | _scenery(figure, moving=2 if h else 1)
-    return Interactive(
-        ASSETS / "slider.js", data | _frames(make_fit, stops, moving_lines, fit.y, figure), *still
-    )
+    data |= _frames(make_fit, stops, moving_lines, fit.y, figure)
+    return Interactive(ASSETS / "slider.js", data, *still)
 
 
 def _range(name: str, setting: Setting) -> tuple[float, ...]:
     """(start, lowest, highest, step), as whole numbers if all four were given so."""
     four = setting if isinstance(setting, tuple) else (setting, 0.0, 1.0, 0.01)
-    if len(four) != 4 or not (four[1] <= four[0] <= four[2] and four[3] > 0 and np.isfinite(four).all()):
-        raise ValueError(
-            f"Give {name} a starting value from 0 to 1, or (start, lowest, highest, step), not {setting!r}."
-        )
-    kind = int if all(isinstance(value, int | np.integer) for value in four) else float
-    return tuple(kind(value) for value in four)
+    if len(four) == 4 and np.isfinite(four).all():
+        start, low, high, step = four
+        if low <= start <= high and step > 0:
+            kind = int if all(isinstance(value, int | np.integer) for value in four) else float
+            return tuple(kind(value) for value in four)
+    raise ValueError(
+        f"Give {name} a starting value from 0 to 1, or (start, lowest, highest, step), not {setting!r}."
+    )
 
 
 def _stops(ranges: dict[str, tuple[float, ...]], most: int) -> dict[str, list[float]]:
     """Each slider's positions. The one with the most takes longer steps, until there are few enough."""
-    longer = {
-        name: (size * 10**power for power in itertools.count() for size in (1, 2, 5)) for name in ranges
-    }
-    steps = {name: step * next(longer[name]) for name, (*_, step) in ranges.items()}
-    while True:
-        gaps = {
-            name: math.ceil((high - low) / steps[name] - 1e-9) for name, (_, low, high, _) in ranges.items()
-        }
-        if math.prod(count + 1 for count in gaps.values()) <= most or max(gaps.values()) <= 1:
-            break
-        name = max(gaps, key=lambda name: gaps[name])
-        steps[name] = ranges[name][3] * next(longer[name])
+    choices = {name: _ever_longer(low, high, step) for name, (_, low, high, step) in ranges.items()}
+    counts, steps = {}, {}
+    for name in ranges:
+        counts[name], steps[name] = next(choices[name])
+    while math.prod(count + 1 for count in counts.values()) > most and max(counts.values()) > 1:
+        name = max(counts, key=lambda name: counts[name])
+        counts[name], steps[name] = next(choices[name])
     return {
-        name: sorted({start, high, *(round(low + i * steps[name], 12) for i in range(gaps[name]))})
+        name: sorted({start, high, *(round(low + i * steps[name], 12) for i in range(counts[name]))})
         for name, (start, low, high, _) in ranges.items()
     }
+
+
+def _ever_longer(low: float, high: float, step: float) -> Iterator[tuple[int, float]]:
+    """Steps 1, 2, 5, 10, 20, … times as long as `step`, each after how many it takes to reach `high`."""
+    for power in itertools.count():
+        for size in (1, 2, 5):
+            longer = step * (size * 10**power)
+            yield math.ceil((high - low) / longer - 1e-9), longer
 
 
 def _scenery(figure: Chart, moving: int) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from forecasting_lib.timeline import MAX_POINTS, in_zone, label, open_days, peri
 from .notices import notify
 
 DAY_NAMES = np.array(["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"])
-MONTHS = {name.lower(): n % 13 for n, name in enumerate([*calendar.month_name, *calendar.month_abbr])}
+MONTHS = {names[n].lower(): n for names in (calendar.month_name, calendar.month_abbr) for n in range(1, 13)}
 AS_THEY_STAND = "To take the values in the order given, one step apart, pass y.reset_index(drop=True)."
 
 
@@ -39,10 +39,8 @@ def regularise(y: pd.Series) -> pd.Series:
         times = times if isinstance(times, pd.PeriodIndex) else times.tz_localize(None).to_period("M")
         times = times.asfreq(grid.freq)
     skipped = grid[~grid.isin(times)]
-    advice = (
-        f" {AS_THEY_STAND}" if isinstance(grid, pd.RangeIndex) else " If that means none, use y.fillna(0)."
-    )
-    notify(f"The series skips {some_labels(skipped)}: treated as missing.{advice}")
+    advice = AS_THEY_STAND if isinstance(grid, pd.RangeIndex) else "If that means none, use y.fillna(0)."
+    notify(f"The series skips {some_labels(skipped)}: treated as missing. {advice}")
     return y.set_axis(times).reindex(grid).set_axis(grid)
 
 
@@ -130,9 +128,11 @@ def _on_usual_weekday(times: pd.Index) -> pd.Index:
     clock = times.tz_localize(None)
     if np.median(np.diff(clock) / np.timedelta64(1, "D")) not in (7, 14):
         return times
-    slips = (clock.dayofweek.to_numpy() - np.bincount(clock.dayofweek).argmax() + 3) % 7 - 3
+    usual = np.bincount(clock.dayofweek).argmax()
+    slips = (clock.dayofweek.to_numpy() - usual + 3) % 7 - 3  # from three days early to three late
     moved = clock - slips.astype("m8[D]")
-    if not 0 < (slips != 0).mean() <= 0.2 or abs(slips).max() > 2 or moved.normalize().has_duplicates:
+    few = 0 < np.count_nonzero(slips) <= len(times) / 5
+    if not few or abs(slips).max() > 2 or moved.normalize().has_duplicates:
         return times
     notify(
         f"The dates are {moved[0]:%A}s, except {some_labels(times[slips != 0])}: moved to the nearest one."
@@ -166,9 +166,9 @@ def _frequency(dates: pd.DatetimeIndex) -> offsets.BaseOffset | None:
     """The step between dates; None for months whose day wanders, as the last trading day does."""
     clock = dates.tz_localize(None).to_numpy()  # a day is a day on the wall clock, even one of 23 hours
     days, months = clock.astype("M8[D]"), clock.astype("M8[M]")
-    if np.ptp(clock - days):
+    if np.ptp(clock - days):  # the time of day varies
         return pd.tseries.frequencies.to_offset(pd.Timedelta(_step(dates, dates.asi8), dates.unit))
-    if np.diff(months).all():
+    if np.diff(months).all():  # no two are in one month
         since_start, until_end = (days - months).astype(int), (months + 1 - days).astype(int)
         if (until_end == 1).all() or (since_start == min(since_start[0], 27)).all():
             step = _step(dates, months.astype(int))

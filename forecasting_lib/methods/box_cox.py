@@ -40,7 +40,9 @@ class BoxCoxFit(WrapperFit):
     @np.errstate(over="ignore")
     def _back(self, values: np.ndarray, start: int) -> np.ndarray:
         """What falls below the transform's range stands for zero."""
-        return self._unit * inv_boxcox(np.maximum(values, -1 / self.lam) if self.lam else values, self.lam)
+        if self.lam > 0:
+            values = np.maximum(values, -1 / self.lam)
+        return self._unit * inv_boxcox(values, self.lam)
 
     def _path(self, h: int) -> np.ndarray:
         if not self._bias_adjust:
@@ -52,10 +54,7 @@ class BoxCoxFit(WrapperFit):
 
 
 def box_cox(
-    y: Data,
-    method: Method = auto_ets,
-    lam: float | None = None,
-    bias_adjust: bool = False,
+    y: Data, method: Method = auto_ets, lam: float | None = None, bias_adjust: bool = False
 ) -> BoxCoxFit:
     """Fit `method` to the transformed series: `lam` = 0 takes logs, and 1 changes nothing.
 
@@ -72,9 +71,8 @@ def box_cox(
     unit = float(np.exp(logs.mean()))
     lam = _guerrero(history, unit) if lam is None else lam
     inner = fit_inner(method, history, boxcox(history.values / unit, lam))
-    report_doubtful_end(
-        history, find_shocks(history, seasons_in(inner.period))[1]
-    )  # the transform can hide it
+    _, doubtful = find_shocks(history, seasons_in(inner.period))
+    report_doubtful_end(history, doubtful)  # the transform can hide it from the method
     name = f"{inner.name} on {'logs' if lam == 0 else 'the Box-Cox scale'}"
     return BoxCoxFit(name, inner.period, history, inner, lam, unit, bias_adjust)
 
@@ -89,7 +87,8 @@ def _guerrero(history: History, unit: float) -> float:
     window = max(history.period(None), 2)
     history.require(2 * window, "Choosing the Box-Cox lam", "Give lam yourself; 0 takes logs.")
     values = history.observed / unit
-    if not np.ptp(values[values.size % window :].reshape(-1, window), axis=1).any():
+    windows = values[values.size % window :].reshape(-1, window)
+    if (windows.min(axis=1) == windows.max(axis=1)).all():
         return 1.0  # no variance to even out
     _, lam = BoxCox().transform_boxcox(values, method="guerrero", bounds=(0, 1), window_length=window)
     return round(float(lam), 2)  # the data determine no more digits, and 0 should mean logs

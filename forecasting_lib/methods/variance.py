@@ -72,12 +72,13 @@ def _all_multiplicative(vector: np.ndarray, places: np.ndarray, sigma2: float) -
             if places[t] == place:
                 variance[t], gamma = uu + sigma2 * (uu + u * u), vector[GAMMA]
             squares, g = (uu + u * u, uv + u * v, vv + v * v), gamma * sigma2
-            x = _mixed((uu, uv, vv), 1 + g * a, phi * phi, g * beta, phi)
-            y = _mixed(squares, gamma + a, gamma * phi * phi, beta, gamma * phi)
-            z = 2 * g * g * squares[0]
-            uu = x[0] + sigma2 * y[0] + z * a * a
-            uv = x[1] + sigma2 * y[1] + z * a * beta
-            vv = x[2] + sigma2 * y[2] + z * beta * beta
+            # What the terms in 1, in e and in e² - sigma² each add to the covariance.
+            kept = _mixed((uu, uv, vv), 1 + g * a, phi * phi, g * beta, phi)
+            linear = _mixed(squares, gamma + a, gamma * phi * phi, beta, gamma * phi)
+            square = 2 * g * g * squares[0]
+            uu = kept[0] + sigma2 * linear[0] + square * a * a
+            uv = kept[1] + sigma2 * linear[1] + square * a * beta
+            vv = kept[2] + sigma2 * linear[2] + square * beta * beta
             u, v = (1 + g * a) * u + phi * phi * v, g * beta * u + phi * v
     return variance
 
