@@ -49,7 +49,8 @@ def show_notices_as_notes() -> None:
             return show_others(message, category, *where, **options)
         from IPython.display import display
 
-        html = f'<div class="fl-note" style="{NOTE_STYLE}"><b>Note.</b> {escape(str(message))}</div>'
+        lines = escape(str(message)).replace("\n", "<br>")
+        html = f'<div class="fl-note" style="{NOTE_STYLE}"><b>Note.</b> {lines}</div>'
         display({"text/html": html, "text/plain": f"Note. {message}"}, raw=True)
 
     if in_notebook():

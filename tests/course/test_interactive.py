@@ -209,7 +209,7 @@ def test_a_notebook_that_is_run_saved_and_reopened_still_works(tmp_path, monkeyp
 
         open_notebook(saved.name)
         use_the_outputs()
-        assert page.inner_text(".fl-note").startswith("Note. 1 series fitted, 1 failed")
+        assert page.inner_text(".fl-note").startswith("Note. 1 series fitted, 1 failed.\n")
         assert not re.search(r"%\||series/s|DataWarning:|Error", page.inner_text(".jp-Notebook"))
 
         foreign = nbformat.read(saved, 4)
