@@ -21,7 +21,10 @@ def beta_star_ceiling(alpha: float, gamma: float, phi: float, period: int) -> fl
     for _ in range(4):  # Newton's method on period·theta + atan(ratio·tan(theta)) = pi
         tan = math.tan(theta)
         slope = period + ratio * (1 + tan * tan) / (1 + ratio * ratio * tan * tan)
-        theta -= (period * theta + math.atan(ratio * tan) - math.pi) / slope
+        step = (period * theta + math.atan(ratio * tan) - math.pi) / slope
+        theta -= step
+        if abs(step) < 1e-8:  # the next would be its square
+            break
     beta = slack * (1 - 2 * phi * math.cos(2 * theta) + phi * phi) / (phi * (1 + phi))
     return min(1.0, beta / alpha)
 

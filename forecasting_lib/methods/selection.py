@@ -77,7 +77,7 @@ def _compare(search: Search, models: list[Model]) -> tuple[dict[Model, Estimate]
     for model in models:
         twin = estimates.get(Model("A", *model[1:]))  # its estimate will be close
         found = search.explore(model, 0 if twin else 1, twin)
-        estimates[model] = found if found.misfit < math.inf else search.explore(model, len(STARTS))
+        estimates[model] = found if found.aic < math.inf else search.explore(model, len(STARTS))
     scores = {model: _score(search, found) for model, found in estimates.items()}
     cut = min(scores.values()) + CONTENDER
     for model in models:
@@ -124,8 +124,8 @@ def _usual_models(period: int, positive: bool) -> list[Model]:
 def _report_lost_season(search: Search, estimates: dict[Model, Estimate], chosen: Model) -> None:
     """On two or three seasons of data, the AICc's correction can outweigh even an obvious season."""
     if chosen.season == "N":
-        rival = min(estimates.values(), key=search.aic)
-        if rival.model.season != "N" and search.aic(rival) < search.aic(estimates[chosen]) - DECISIVE:
+        rival = min(estimates.values(), key=lambda found: found.aic)
+        if rival.model.season != "N" and rival.aic < estimates[chosen].aic - DECISIVE:
             notify(
                 f"The data look seasonal, but are too short for the AICc to accept {rival.model}, so "
                 f"{chosen} has no season. fl.combined and fl.holt_winters will keep it."
@@ -133,4 +133,4 @@ def _report_lost_season(search: Search, estimates: dict[Model, Estimate], chosen
 
 
 def _score(search: Search, found: Estimate) -> float:
-    return search.aic(found) + aicc_correction(found.model.k, search.history.seen.size)
+    return found.aic + aicc_correction(found.model.k, search.n)

@@ -130,7 +130,7 @@ def _fit(
     _require_enough(name, history, model, free)
     search = Search(history, given)
     found = search.best(model)
-    if free and found.misfit == math.inf:
+    if free and found.aic == math.inf:
         raise ValueError(
             f"{name} cannot follow this series: its forecasts reach zero or grow without limit. "
             f"{'Change the given values, or use' if given else 'Use'} an additive model."

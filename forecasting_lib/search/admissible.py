@@ -18,10 +18,12 @@ def admissible_rates(
     alpha, beta_star, gamma, phi = point
     if estimated[2] and not classical:  # a classical gamma is such a share already
         gamma *= 1 - alpha
+    if beta_star == 0:  # no trend
+        return alpha, beta_star, gamma, phi
     ceiling = beta_star_ceiling(alpha, usual_gamma(alpha, gamma, classical), phi, period)
     if estimated[1]:
         return alpha, beta_star * ceiling, gamma, phi
-    if beta_star == 0 or beta_star <= ceiling:
+    if beta_star <= ceiling:
         return alpha, beta_star, gamma, phi
 
     # beta_star was given and is too high: pull the estimated parameters back, by bisection.

@@ -8,7 +8,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
+from numba.extending import register_jitable
 
 from forecasting_lib.recursion import (
     ALPHA,
@@ -25,117 +25,146 @@ from forecasting_lib.recursion import (
 )
 
 from .admissible import admissible_rates
+from .lanes import LANES, load, store, table
 
 MAX_PERIOD = 400
-MAX_LANES = MAX_PERIOD + 8  # a constant, so that the compiler sees that rows never overlap and vectorises
-BLOCK = 256  # observations handled at a time, which keeps memory flat however long the series
+ROWS = 4  # observations whose products are added at a time
+
+# For code that makes no arrays. Otherwise numba counts the references to each, which takes longer than a short fit.
+borrowing = register_jitable(error_model="numpy", _nrt=False)
+inlined = register_jitable(error_model="numpy", _nrt=False, forceinline=True)
 
 
 class Objective(NamedTuple):
     """A series, and which entries of the parameter vector to estimate from it."""
 
     y: np.ndarray  # from the first observation to the last
-    places: np.ndarray  # each one's place in the season
+    nudge: float
+    stop: np.ndarray  # one flag, which another thread may set to end the search
+    places: np.ndarray  # each observation's place in the season
+    highest_alpha: float
     free: np.ndarray  # positions in the vector: states first, then smoothing parameters
     estimated: tuple[bool, bool, bool, bool]  # whether alpha, beta_star, gamma and phi are among them
     balance: int  # the seasonal state that moves against the others, so that they keep their sum
     form: Form
-    nudge: float
-    highest_alpha: float
-    stop: np.ndarray  # one flag, which another thread may set to end the search
 
 
-@internal
-def _set_up_lanes(objective: Objective, point: np.ndarray, lanes: np.ndarray, seasons: np.ndarray) -> None:
-    period, width = seasons.shape
-    for k in range(width):
-        for i in range(SEASON):
-            lanes[i, k] = point[i]
-        for i in range(period):
-            seasons[i, k] = point[SEASON + i]
-    rates = 0.0, 0.0, 0.0, 0.0
-    for k in range(width):
-        nudged = objective.free[k - 1] if 0 < k <= objective.free.size else LEVEL
+class Tables(NamedTuple):
+    """Room to work in. Each has a column for the point, one for each free entry, and at least one spare."""
+
+    vectors: np.ndarray  # the parameters and states in each lane
+    errors: np.ndarray  # for the latest observations: the error, its slopes, and in the spare a weight
+    products: np.ndarray  # of every two columns of errors, summed over time
+
+
+@borrowing
+def _set_up_lanes(objective: Objective, point: np.ndarray, vectors: np.ndarray) -> None:
+    period, classical = point.size - SEASON, objective.form[3]
+    shares = point[ALPHA], point[BETA_STAR], point[GAMMA], point[PHI]
+    rates = admissible_rates(shares, objective.estimated, period, classical)
+    for i in range(point.size):
+        for k in range(0, vectors.shape[1], LANES):
+            store(vectors, i, k, rates[i] if i < LEVEL else point[i])
+    for k in range(1, objective.free.size + 1):
+        nudged = objective.free[k - 1]
+        vectors[nudged, k] = point[nudged] + objective.nudge
         if nudged >= SEASON:
-            seasons[nudged - SEASON, k] += objective.nudge
-            seasons[objective.balance - SEASON, k] -= objective.nudge
-        elif k > 0:
-            lanes[nudged, k] += objective.nudge
-        if k == 0 or nudged < LEVEL:
-            shares = lanes[ALPHA, k], lanes[BETA_STAR, k], lanes[GAMMA, k], lanes[PHI, k]
-            rates = admissible_rates(shares, objective.estimated, period, objective.form[3])
-        lanes[ALPHA, k], lanes[BETA_STAR, k], lanes[GAMMA, k], lanes[PHI, k] = rates
+            vectors[objective.balance, k] -= objective.nudge
+        elif nudged < LEVEL:
+            for i in range(LEVEL):
+                vectors[i, k] = point[i] + objective.nudge if i == nudged else point[i]
+            shares = vectors[ALPHA, k], vectors[BETA_STAR, k], vectors[GAMMA, k], vectors[PHI, k]
+            rates = admissible_rates(shares, objective.estimated, period, classical)
+            vectors[ALPHA, k], vectors[BETA_STAR, k], vectors[GAMMA, k], vectors[PHI, k] = rates
 
 
-# Inlined before compiling, so that its arrays are known not to overlap. Otherwise the compiler guards the
-# vectorised loop with checks that only pay beyond some twenty lanes, and skips it for the usual models.
-@njit(inline="always", error_model="numpy")
-def _advance(lanes: np.ndarray, seasons: np.ndarray, block: np.ndarray, step: tuple, form: Form) -> None:
-    """One step in every lane, recording how far each forecast is from lane 0's."""
-    row, place, actual, centre, weight = step
-    for k in range(block.shape[1]):
-        state = lanes[LEVEL, k], lanes[TREND, k], seasons[place, k]
-        rates = lanes[ALPHA, k], lanes[BETA_STAR, k], lanes[GAMMA, k]
-        prediction = predict(state, lanes[PHI, k], form)
-        error = 0.0 if weight == 0 else actual - prediction[2]
-        lanes[LEVEL, k], lanes[TREND, k], seasons[place, k] = update(state, prediction, error, rates, form)
-        block[row, k] = (centre - prediction[2]) * weight
+@inlined
+def _add_products(errors: np.ndarray, products: np.ndarray) -> None:
+    """products += errors.T @ errors, on and above the diagonal."""
+    for k in range(0, errors.shape[1], LANES):
+        a, b, c, d = load(errors, 0, k), load(errors, 1, k), load(errors, 2, k), load(errors, 3, k)
+        for i in range(min(k + LANES, len(products))):
+            total = errors[0, i] * a + errors[1, i] * b + errors[2, i] * c + errors[3, i] * d
+            store(products, i, k, load(products, i, k) + total)
 
 
-@internal
-def linearise(objective: Objective, point: np.ndarray, equations: np.ndarray) -> float:
+@inlined
+def _run(objective: Objective, tables: Tables, form: Form) -> tuple[int, float]:
+    """Sum the products over time. Return the count of errors, or 0 on failure, and the summed ln(forecast)."""
+    y, size = objective.y, objective.free.size
+    vectors, errors, products = tables
+    positive, per_nudge = form[0] or form[1] or form[2], 1 / objective.nudge
+    seen, logs, product = 0, 0.0, 1.0
+    for t in range(y.size):
+        actual, season, row = y[t], SEASON + objective.places[t], seen % ROWS
+        centre = predict((vectors[LEVEL, 0], vectors[TREND, 0], vectors[season, 0]), vectors[PHI, 0], form)[2]
+        if objective.stop[0] or (positive and not (centre > 0 and (vectors[season, 0] > 0 or not form[2]))):
+            return 0, 0.0
+        missing = math.isnan(actual)
+        error, weight, spare = actual - centre, per_nudge, 0.0
+        if form[0] and not missing:
+            error, weight, spare = error / centre, weight * actual / (centre * centre), -centre / actual
+            product *= centre
+            if not 1e-100 < product < 1e100:
+                logs, product = logs + math.log(product + 1e-300), 1.0
+        for k in range(0, vectors.shape[1], LANES):
+            state = load(vectors, LEVEL, k), load(vectors, TREND, k), load(vectors, season, k)
+            rates = load(vectors, ALPHA, k), load(vectors, BETA_STAR, k), load(vectors, GAMMA, k)
+            prediction = predict(state, load(vectors, PHI, k), form)
+            forecast = prediction[2]
+            new = update(state, prediction, 0 * forecast if missing else actual - forecast, rates, form)
+            store(vectors, LEVEL, k, new[0])
+            store(vectors, TREND, k, new[1])
+            store(vectors, season, k, new[2])
+            store(errors, row, k, (centre - forecast) * weight)
+        if not missing:
+            errors[row, 0], errors[row, size + 1], seen = error, spare, seen + 1
+            if row == ROWS - 1:
+                _add_products(errors, products)
+    if seen % ROWS:
+        for row in range(seen % ROWS, ROWS):
+            for k in range(0, errors.shape[1], LANES):
+                store(errors, row, k, 0.0)
+        _add_products(errors, products)
+    return seen, logs + math.log(product)
+
+
+@borrowing
+def linearise(objective: Objective, point: np.ndarray, tables: Tables, equations: np.ndarray) -> float:
     """Return the misfit, -2 ln(likelihood) / n, and fill in the normal equations of a step from here.
 
     With multiplicative errors the likelihood is still a sum of squares: of the relative errors,
     each times the geometric mean of the forecasts.
     """
-    y, form, size = objective.y, objective.form, objective.free.size
-    period, width = point.size - SEASON, (size + 5) // 4 * 4
-    lanes, seasons = np.empty((SEASON, MAX_LANES)), np.empty((period, width))
-    products = np.zeros((width, width))
-    _set_up_lanes(objective, point, lanes, seasons)
-    positive = form[0] or form[1] or form[2]
-    seen, logs, product = 0, 0.0, 1.0
-    for first in range(0, y.size, BLOCK):
-        if objective.stop[0]:
-            return math.inf
-        block = np.empty((min(BLOCK, y.size - first), width))  # a row: the error, its slopes, and a spare
-        for row in range(block.shape[0]):
-            place = objective.places[first + row]
-            actual, state = y[first + row], (lanes[LEVEL, 0], lanes[TREND, 0], seasons[place, 0])
-            centre = predict(state, lanes[PHI, 0], form)[2]
-            if positive and not (centre > 0 and (seasons[place, 0] > 0 or not form[2])):
-                return math.inf
-            error, weight, spare = actual - centre, 1 / objective.nudge, 0.0
-            if math.isnan(actual):
-                error, weight = 0.0, 0.0
-            elif form[0]:
-                error, weight, spare = error / centre, weight * actual / (centre * centre), -centre / actual
-                product, seen = product * centre, seen + 1
-                if not 1e-100 < product < 1e100:
-                    logs, product = logs + math.log(product + 1e-300), 1.0
-            step = row, place, actual, centre, weight
-            if form[1] or form[3]:  # constant flags let the compiler make a fast copy of the two usual cases
-                _advance(lanes, seasons, block, step, form)
-            elif form[2]:
-                _advance(lanes, seasons, block, step, (False, False, True, False))
-            else:
-                _advance(lanes, seasons, block, step, (False, False, False, False))
-            block[row, 0], block[row, width - 1] = error, spare
-        part = np.dot(block.T, block)
-        for i in range(width):
-            for j in range(width):
-                products[i, j] += part[i, j]
+    form, size, products = objective.form, objective.free.size, tables.products
+    _set_up_lanes(objective, point, tables.vectors)
+    for i in range(size + 1):
+        for k in range(0, products.shape[1], LANES):
+            store(products, i, k, 0.0)
+    if form[1] or form[3]:  # constant flags let the compiler make a fast copy of the two usual cases
+        seen, logs = _run(objective, tables, form)
+    elif form[2]:
+        seen, logs = _run(objective, tables, (form[0], False, True, False))
+    else:
+        seen, logs = _run(objective, tables, (form[0], False, False, False))
+    if not seen:
+        return math.inf
 
     # The spare column has turned the slopes of the errors into those of ln(geometric mean).
-    per_sse, per_point = 1 / (products[0, 0] + 1e-26), 1 / max(seen, 1)
+    per_sse, per_point = 1 / (products[0, 0] + 1e-26), 1 / seen
     for i in range(1, size + 1):
-        error_i, mean_i = products[0, i] * per_sse, products[width - 1, i] * per_point
+        error_i, mean_i = products[0, i] * per_sse, products[i, size + 1] * per_point
         equations[i - 1, size] = -error_i - mean_i
         for j in range(i, size + 1):
-            error_j, mean_j = products[0, j] * per_sse, products[width - 1, j] * per_point
+            error_j, mean_j = products[0, j] * per_sse, products[j, size + 1] * per_point
             equations[i - 1, j - 1] = (
                 products[i, j] * per_sse + error_i * mean_j + mean_i * (error_j + mean_j)
             )
-    misfit = math.log(products[0, 0] + 1e-26) + 2 * (logs + math.log(product)) * per_point
+    misfit = math.log(products[0, 0] + 1e-26) + 2 * logs * per_point
     return misfit if misfit < math.inf else math.inf
+
+
+@internal
+def tables_for(size: int, entries: int) -> Tables:
+    width = (size + 1) // LANES * LANES + LANES
+    return Tables(table(entries, width), table(ROWS, width), table(size + 1, width))
