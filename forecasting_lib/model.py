@@ -1,5 +1,6 @@
 """Naming an ETS model, and counting what it has to estimate."""
 
+import math
 import re
 from typing import NamedTuple
 
@@ -57,3 +58,8 @@ class Model(NamedTuple):
         if self.season != "N":
             count += self.period  # gamma, and all but one of the starting seasons
         return count
+
+
+def aicc_correction(k: int, n: int) -> float:
+    """AICc minus AIC. Infinite when there are too few observations to judge a model of this size."""
+    return 2 * k * (k + 1) / (n - k - 1) if n > k + 1 else math.inf

@@ -96,8 +96,8 @@ def longer_index(index: pd.Index, size: int) -> pd.Index:
 def continue_index(index: pd.Index, h: int) -> pd.Index:
     """The `h` labels that come after a regular index."""
     if isinstance(index, pd.RangeIndex):
-        first = index[-1] + index.step
-        return pd.RangeIndex(first, first + h * index.step, index.step, name=index.name)
+        step, last = index.step, index[-1]
+        return pd.RangeIndex.from_range(range(last + step, last + (h + 1) * step, step), index.name)
     if isinstance(index, pd.PeriodIndex):
         ordinals = index.asi8[-1] + index.freq.n * np.arange(1, h + 1)
         return pd.PeriodIndex(pd.arrays.PeriodArray(ordinals, dtype=index.dtype), name=index.name)

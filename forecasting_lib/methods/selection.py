@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cache
+from operator import attrgetter
 
 import pandas as pd
 
@@ -14,7 +15,7 @@ from forecasting_lib.search.estimation import STARTS, Estimate, Search
 from forecasting_lib.search.likelihood import MAX_PERIOD
 
 from .credibility import credible
-from .smoothing_fit import SmoothingFit, aicc_correction
+from .smoothing_fit import SmoothingFit
 
 CONTENDER = 4.0  # models within this much AICc of the best are searched from every start
 DECISIVE = 10.0  # a difference in AIC that leaves little doubt
@@ -57,34 +58,34 @@ def auto_ets(y: Data, period: int | None = None) -> ChosenFit:
     history = history_of(y)
     search, period = Search(history), history.period(period)
     models = _suitable(history, period)
-    estimates, scores = _compare(search, models)
+    estimates = _compare(search, models)
     report_awkward_data(history, period)
     report_unseen_season(history, models[-1].period)
     while True:
-        model = min(scores, key=scores.__getitem__)
-        best = search.converge(estimates[model])
-        scores[model] = _score(search, best)
+        best = search.converge(min(estimates.values(), key=attrgetter("aicc")))
+        model, estimates[best.model] = best.model, best
+        scores = {found.model: found.aicc for found in estimates.values()}
         fit = ChosenFit(str(model), period, history, model, search.vector(best), (), {}, scores)
         if credible(fit):
-            _report_lost_season(search, estimates, model)
+            _report_lost_season(best, min(estimates.values(), key=attrgetter("aic")))
             return fit
-        del estimates[model], scores[model]
+        del estimates[model]
 
 
-def _compare(search: Search, models: list[Model]) -> tuple[dict[Model, Estimate], dict[Model, float]]:
+def _compare(search: Search, models: list[Model]) -> dict[Model, Estimate]:
     """Estimate and score each model, searching hardest for those that could win."""
-    estimates: dict[Model, Estimate] = {}
+    first_looks: list[Estimate] = []
     for model in models:
-        twin = estimates.get(Model("A", *model[1:]))  # its estimate will be close
-        found = search.explore(model, 0 if twin else 1, twin)
-        estimates[model] = found if found.aic < math.inf else search.explore(model, len(STARTS))
-    scores = {model: _score(search, found) for model, found in estimates.items()}
-    cut = min(scores.values()) + CONTENDER
-    for model in models:
-        if scores[model] <= cut:
-            estimates[model] = search.explore(model, len(STARTS), estimates[model])
-            scores[model] = _score(search, estimates[model])
-    return estimates, scores
+        if first_looks and first_looks[-1].model[1:] == model[1:]:  # only the error differs, so start there
+            found = search.explore(model, 0, first_looks[-1])
+        else:
+            found = search.explore(model, 1)
+        first_looks.append(found if found.aic < math.inf else search.explore(model, len(STARTS)))
+    cut = min(found.aicc for found in first_looks) + CONTENDER
+    return {
+        found.model: search.explore(found.model, len(STARTS), found) if found.aicc <= cut else found
+        for found in first_looks
+    }
 
 
 def usable_period(history: History, period: int) -> int:
@@ -121,16 +122,10 @@ def _usual_models(period: int, positive: bool) -> list[Model]:
     ]
 
 
-def _report_lost_season(search: Search, estimates: dict[Model, Estimate], chosen: Model) -> None:
+def _report_lost_season(chosen: Estimate, by_aic: Estimate) -> None:
     """On two or three seasons of data, the AICc's correction can outweigh even an obvious season."""
-    if chosen.season == "N":
-        rival = min(estimates.values(), key=lambda found: found.aic)
-        if rival.model.season != "N" and rival.aic < estimates[chosen].aic - DECISIVE:
-            notify(
-                f"The data look seasonal, but are too short for the AICc to accept {rival.model}, so "
-                f"{chosen} has no season. fl.combined and fl.holt_winters will keep it."
-            )
-
-
-def _score(search: Search, found: Estimate) -> float:
-    return found.aic + aicc_correction(found.model.k, search.n)
+    if chosen.model.season == "N" and by_aic.model.season != "N" and by_aic.aic < chosen.aic - DECISIVE:
+        notify(
+            f"The data look seasonal, but are too short for the AICc to accept {by_aic.model}, so "
+            f"{chosen.model} has no season. fl.combined and fl.holt_winters will keep it."
+        )

@@ -13,7 +13,7 @@ from scipy.special import ndtri
 from forecasting_lib import recursion
 from forecasting_lib.fit import Fit
 from forecasting_lib.inputs.history import Horizon
-from forecasting_lib.model import Model
+from forecasting_lib.model import Model, aicc_correction
 from forecasting_lib.recursion import LEVEL, SEASON, SLOTS, TREND
 from forecasting_lib.spread import Spread
 from forecasting_lib.stability import beta_star_ceiling, usual_gamma
@@ -23,11 +23,6 @@ from .variance import carry_over, has_formula, relative_variance
 if TYPE_CHECKING:
     from forecasting_lib.display.formatting import Table
     from forecasting_lib.display.working import Working
-
-
-def aicc_correction(k: int, n: int) -> float:
-    """AICc minus AIC. Infinite when there are too few observations to judge a model of this size."""
-    return 2 * k * (k + 1) / (n - k - 1) if n > k + 1 else math.inf
 
 
 def run(model: Model, start: np.ndarray, y: np.ndarray, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

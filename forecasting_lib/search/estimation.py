@@ -10,11 +10,10 @@ import numpy as np
 from forecasting_lib.inputs.arguments import MAX_SIZE
 from forecasting_lib.inputs.checks import unseen_places
 from forecasting_lib.inputs.history import History
-from forecasting_lib.model import Model
+from forecasting_lib.model import Model, aicc_correction
 from forecasting_lib.recursion import ALPHA, BETA_STAR, GAMMA, LEVEL, PHI, SEASON, SLOTS, TREND
 
 from .admissible import admissible_rates
-from .likelihood import Objective
 from .optimiser import HIGHEST, LOWEST, minimise, minimise_listening
 
 # The likelihood often has several peaks. These starts (alpha, beta_star, gamma, phi) were picked one
@@ -32,15 +31,24 @@ STARTS = (
 )
 PATIENCE = 10.0  # a start is dropped once this many of its steps could not catch the leader
 LONG_SEARCH = 5e6  # multiplications in one step
+NO_POINT = np.empty(0)
 
 
 class Estimate(NamedTuple):
-    """The end of a search, in the optimiser's own terms."""
+    """The end of a search. Its scores are infinite if no start could follow the series."""
 
     model: Model
-    objective: tuple  # the fields of an Objective: a plain tuple is quicker to make and to pass
-    point: np.ndarray
-    aic: float  # infinite if no start could follow the series
+    point: np.ndarray  # in the optimiser's own terms
+    aic: float
+    aicc: float
+
+
+class Plan(NamedTuple):
+    """How to search for a model, whatever the values of the series."""
+
+    fields: tuple  # the last of an Objective's
+    starts: np.ndarray
+    k: int
 
 
 class Search:
@@ -52,11 +60,8 @@ class Search:
         if 0 < size < 1 / MAX_SIZE:
             raise ValueError(f"The values are too small to square, at about {size:.0e}. Change their units.")
         self.unit = 2.0 ** math.frexp(size)[1]  # a power of two, so that scaling loses nothing
-        # A series that barely moves around a high level needs a bigger nudge to rise above rounding.
-        movement = (history.highest - history.lowest) / self.unit
-        nudge = 1e-7 / math.sqrt(min(max(movement, 1e-10), 1))
-        self._series = history.values[history.span] / self.unit, nudge, np.zeros(1, dtype=np.bool_)
-        self._seasons: dict[tuple[str, int], tuple[np.ndarray, tuple[int, ...], np.ndarray]] = {}
+        self._y, self._names = history.values[history.span] / self.unit, tuple(self.given)
+        self._seasons: dict[tuple[str, int], tuple] = {}
 
     def best(self, model: Model) -> Estimate:
         """Try every start, then converge on the best."""
@@ -64,49 +69,51 @@ class Search:
 
     def explore(self, model: Model, count: int, lead: Estimate | None = None) -> Estimate:
         """Search from `lead`, a related model's estimate, and from the first `count` starts."""
-        places, unseen, states = self._season(model)
-        highest_alpha = HIGHEST
-        starts = _distinct_starts(model, count) + states
-        if self.given:
-            starts, highest_alpha = self._with_given(starts, model)
-        if lead is not None:
-            starts = np.concatenate((lead.point[None], starts))
-        objective = *self._series, places, highest_alpha, *_layout(model, tuple(self.given), unseen)
         tolerance = 2e-3 if count > 1 else 2e-2  # in points of AIC; a first look may be rough
-        return self._descend(model, objective, starts, tolerance / self.n, PATIENCE)
+        return self._descend(model, lead.point if lead else NO_POINT, count, tolerance / self.n, PATIENCE)
 
     def converge(self, found: Estimate) -> Estimate:
         """Carry on until the digits stop changing."""
-        return self._descend(found.model, found.objective, found.point[None].copy(), 1e-13, 0.0)
+        return self._descend(found.model, found.point, 0, 1e-13, 0.0)
 
     def vector(self, found: Estimate) -> np.ndarray:
         """An estimate as parameters and starting states in the series' own units."""
         model, point = found.model, found.point.tolist()
-        estimated = Objective._make(found.objective).estimated
+        _, estimated, _, _ = _plan(model, self._names, (), 0).fields
         point[:LEVEL] = admissible_rates(point[:LEVEL], estimated, model.period, model.classical)
-        return np.multiply(point, self._units(model))
+        return np.array([value * unit for value, unit in zip(point, self._units(model), strict=True)])
 
     def _descend(
-        self, model: Model, objective: tuple, starts: np.ndarray, tolerance: float, patience: float
+        self, model: Model, lead: np.ndarray, count: int, tolerance: float, patience: float
     ) -> Estimate:
-        long = self.n * (model.period + 15) ** 2 > LONG_SEARCH
-        misfit, row = (minimise_listening if long else minimise)(objective, starts, tolerance, patience)
-        aic = self.n * (misfit + 2 * math.log(self.unit)) + 2 * model.k
-        return Estimate(model, objective, starts[row], aic)
+        series, unseen, guess = self._seasons.get((model.season, model.period)) or self._lay_out(model)
+        fields, starts, k = _plan(model, self._names, unseen, count)
+        if self.given and count:
+            starts, guess = self._with_given(starts + guess, model), np.zeros(guess.size)
+        run = minimise if self.n * (k + 10) ** 2 < LONG_SEARCH else minimise_listening
+        misfit, point = run(series + fields, lead, starts, guess, tolerance, patience)
+        aic = self.n * (misfit + 2 * math.log(self.unit)) + 2 * k
+        return Estimate(model, point, aic, aic + aicc_correction(k, self.n))
 
     def _units(self, model: Model) -> list[float]:
         trend = 1.0 if model.trend[0] == "M" else self.unit
         season = 1.0 if model.season == "M" else self.unit
         return [1.0, 1.0, 1.0, 1.0, self.unit, trend] + [season] * model.period
 
-    def _season(self, model: Model) -> tuple[np.ndarray, tuple[int, ...], np.ndarray]:
-        """Each row's place in the season, the places that have no observation, and a guess at the states."""
-        key, history = (model.season, model.period), self.history
-        if key not in self._seasons:
-            places = history.places(model.period)
-            states = self._first_guess(model, places)
-            self._seasons[key] = places[history.span], unseen_places(history, model.period), states
-        return self._seasons[key]
+    def _lay_out(self, model: Model) -> tuple[tuple, tuple[int, ...], np.ndarray]:
+        """For one kind of season: an Objective's first fields, the places never observed, and a guess."""
+        history, places = self.history, self.history.places(model.period)
+        # A series that barely moves around a high level needs a bigger nudge to rise above rounding.
+        movement = (history.highest - history.lowest) / self.unit
+        nudge = 1e-7 / math.sqrt(min(max(movement, 1e-10), 1))
+        series = self._y, places[history.span], nudge, self._highest_alpha(model), np.zeros(1, np.bool_)
+        laid_out = series, unseen_places(history, model.period), self._first_guess(model, places)
+        self._seasons[model.season, model.period] = laid_out
+        return laid_out
+
+    def _highest_alpha(self, model: Model) -> float:
+        taken = 0.0 if model.classical else self.given.get("gamma", 0.0)
+        return max(LOWEST, HIGHEST * (1 - taken))
 
     def _first_guess(self, model: Model, places: np.ndarray) -> np.ndarray:
         """Starting states from the first two seasons. The search soon corrects them."""
@@ -122,17 +129,15 @@ class Search:
             guess[SEASON:] = pattern / mean if model.season == "M" else pattern - mean
         return guess
 
-    def _with_given(self, starts: np.ndarray, model: Model) -> tuple[np.ndarray, float]:
-        """The starts that still differ once the given values are in, and the room that is left for alpha."""
-        taken = 0.0 if model.classical else self.given.get("gamma", 0.0)
-        highest_alpha, units = max(LOWEST, HIGHEST * (1 - taken)), np.array(self._units(model))
-        starts[:, ALPHA] = np.minimum(starts[:, ALPHA], highest_alpha)
+    def _with_given(self, starts: np.ndarray, model: Model) -> np.ndarray:
+        """The starts that still differ once the given values are in."""
+        units = np.array(self._units(model))
+        starts[:, ALPHA] = np.minimum(starts[:, ALPHA], self._highest_alpha(model))
         for name, value in self.given.items():
             starts[:, SLOTS[name]] = value / units[SLOTS[name]]
-        return np.array(list({row.tobytes(): row for row in starts}.values())), highest_alpha
+        return np.array(list({row.tobytes(): row for row in starts}.values()))
 
 
-@cache
 def _distinct_starts(model: Model, count: int) -> np.ndarray:
     """The first starts, with the parts that the model lacks switched off, and no trend to begin with."""
     starts = np.zeros((count, SEASON + model.period))
@@ -146,11 +151,11 @@ def _distinct_starts(model: Model, count: int) -> np.ndarray:
 
 
 @cache
-def _layout(model: Model, given: tuple[str, ...], empty_places: tuple[int, ...]) -> tuple:
-    """The fields of an Objective that do not depend on the values of the series."""
+def _plan(model: Model, given: tuple[str, ...], empty_places: tuple[int, ...], count: int) -> Plan:
     names = [name for name in model.names if name not in given]
     *seasons, balance = [SEASON + place for place in range(model.period) if place not in empty_places]
     free: list[Any] = seasons if "season0" in names else []
     free += [SLOTS[name] for name in reversed(names) if name != "season0"]
     estimated = tuple(entry in free for entry in range(LEVEL))
-    return np.array(free, dtype=np.int64), estimated, balance, model.form
+    fields = np.array(free, dtype=np.int64), estimated, balance, model.form
+    return Plan(fields, _distinct_starts(model, count), model.k)

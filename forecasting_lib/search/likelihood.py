@@ -30,7 +30,7 @@ from .lanes import LANES, load, store, table
 MAX_PERIOD = 400
 ROWS = 4  # observations whose products are added at a time
 
-# For code that makes no arrays. Otherwise numba counts the references to each, which takes longer than a short fit.
+# For code that makes no arrays: numba then skips counting references, which outlasts a short series.
 borrowing = register_jitable(error_model="numpy", _nrt=False)
 inlined = register_jitable(error_model="numpy", _nrt=False, forceinline=True)
 
@@ -39,10 +39,10 @@ class Objective(NamedTuple):
     """A series, and which entries of the parameter vector to estimate from it."""
 
     y: np.ndarray  # from the first observation to the last
+    places: np.ndarray  # each one's place in the season
     nudge: float
-    stop: np.ndarray  # one flag, which another thread may set to end the search
-    places: np.ndarray  # each observation's place in the season
     highest_alpha: float
+    stop: np.ndarray  # one flag, which another thread may set to end the search
     free: np.ndarray  # positions in the vector: states first, then smoothing parameters
     estimated: tuple[bool, bool, bool, bool]  # whether alpha, beta_star, gamma and phi are among them
     balance: int  # the seasonal state that moves against the others, so that they keep their sum
@@ -90,7 +90,7 @@ def _add_products(errors: np.ndarray, products: np.ndarray) -> None:
 
 @inlined
 def _run(objective: Objective, tables: Tables, form: Form) -> tuple[int, float]:
-    """Sum the products over time. Return the count of errors, or 0 on failure, and the summed ln(forecast)."""
+    """Sum the products over time. Return the count of errors (0 on failure) and the sum of ln(forecast)."""
     y, size = objective.y, objective.free.size
     vectors, errors, products = tables
     positive, per_nudge = form[0] or form[1] or form[2], 1 / objective.nudge

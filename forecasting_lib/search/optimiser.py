@@ -2,6 +2,7 @@
 
 import math
 from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Any
 
 import numpy as np
 
@@ -28,7 +29,12 @@ def _limits(entry: int, highest_alpha: float) -> tuple[float, float]:
 
 @borrowing
 def _propose(
-    objective: Objective, equations: np.ndarray, work: np.ndarray, damping: float, point: np.ndarray, trial: np.ndarray
+    objective: Objective,
+    equations: np.ndarray,
+    work: np.ndarray,
+    damping: float,
+    point: np.ndarray,
+    trial: np.ndarray,
 ) -> float:
     """Put the next point to try in `trial`; return the share of the misfit that it should remove."""
     size = objective.free.size
@@ -41,8 +47,9 @@ def _propose(
         if (point[entry] <= low and downhill < 0) or (point[entry] >= high and downhill > 0):
             work[i, i] = 1e60  # held against its limit
     for i in range(size):  # Gaussian elimination: np.linalg.solve takes seconds to compile
+        work[i, i] = inverse = 1 / work[i, i]
         for j in range(i + 1, size):
-            factor = work[i, j] / work[i, i]
+            factor = work[i, j] * inverse
             for k in range(j - j % LANES, size + 1, LANES):
                 store(work, j, k, load(work, j, k) - factor * load(work, i, k))
     for i in range(point.size):
@@ -50,11 +57,11 @@ def _propose(
     gain = 0.0
     for i in range(size - 1, -1, -1):  # clipping as we go lets the earlier entries allow for it
         entry, move, slope = objective.free[i], work[i, size], equations[i, size]
-        for j in range(i + 1, size):
+        for j in range(size - 1, i, -1):
             move -= work[i, j] * work[j, size]
             slope -= equations[i, j] * work[j, size]
         low, high = _limits(entry, objective.highest_alpha)
-        trial[entry] = min(max(point[entry] + move / work[i, i], low), high)
+        trial[entry] = min(max(point[entry] + move * work[i, i], low), high)
         work[i, size] = move = trial[entry] - point[entry]
         if entry >= SEASON:
             trial[objective.balance] -= move
@@ -62,10 +69,10 @@ def _propose(
     return gain
 
 
-def minimise_listening(fields: tuple, starts: np.ndarray, tolerance: float, patience: float) -> tuple[float, int]:
+def minimise_listening(fields: tuple, *others: Any) -> tuple[float, np.ndarray]:
     """Compiled code cannot hear Ctrl+C, so a long search runs on another thread while this one listens."""
     with ThreadPoolExecutor(1) as pool:
-        job = pool.submit(minimise, fields, starts, tolerance, patience)
+        job = pool.submit(minimise, fields, *others)
         try:
             while not wait([job], timeout=0.1).done:  # Windows does not interrupt an endless wait
                 pass
@@ -77,21 +84,28 @@ def minimise_listening(fields: tuple, starts: np.ndarray, tolerance: float, pati
 
 @compiled
 def minimise(
-    fields: tuple, starts: np.ndarray, tolerance: float, patience: float, _sources: int = SOURCES
-) -> tuple[float, int]:
-    """Walk each row of `starts` downhill in place; return the lowest misfit and its row.
+    fields: tuple,
+    lead: np.ndarray,
+    starts: np.ndarray,
+    guess: np.ndarray,
+    tolerance: float,
+    patience: float,
+    _sources: int = SOURCES,
+) -> tuple[float, np.ndarray]:
+    """Walk downhill from `lead`, unless empty, and from each of `starts + guess`; return the lowest point.
 
     A walk ends when a step promises less than `tolerance`, or when even `patience` such steps would
-    not catch up with an earlier row. `fields` are an Objective's.
+    not catch up with an earlier walk. `fields` are an Objective's.
     """
     objective = Objective(*fields)
-    size, trial = objective.free.size, np.empty(starts.shape[1])
-    tables = tables_for(size, trial.size)
+    point, trial, best_point = np.empty(guess.size), np.empty(guess.size), np.empty(guess.size)
+    tables = tables_for(objective.free.size, guess.size)
     equations, next_equations = table(*tables.products.shape), table(*tables.products.shape)
-    best, best_row = math.inf, 0
-    for row in range(starts.shape[0]):
-        point, damping = starts[row], 0.1
-        misfit = linearise(objective, point, tables, equations)
+    best, first = math.inf, -1 if lead.size else 0
+    for row in range(first, len(starts)):
+        for i in range(point.size):
+            point[i] = lead[i] if row < 0 else starts[row, i] + guess[i]
+        misfit, damping = linearise(objective, point, tables, equations), 0.1
         for step in range(1000 if misfit < math.inf else 0):
             gain = _propose(objective, equations, tables.products, damping, point, trial)
             hope = misfit + patience * math.log(max(1 - gain, 1e-9))
@@ -100,10 +114,9 @@ def minimise(
             new = linearise(objective, trial, tables, next_equations) if gain > 0 else math.inf
             kept = (1 - math.exp(min(new - misfit, 1.0))) / abs(gain)  # the share of the promise
             if new < misfit:
-                misfit, equations, next_equations = new, next_equations, equations
-                for i in range(point.size):
-                    point[i] = trial[i]
+                misfit, point, trial = new, trial, point
+                equations, next_equations = next_equations, equations
             damping = damping / 5 if kept > 0.75 else damping if kept > 0.25 else 3 * damping + 0.2
-        if misfit < best:
-            best, best_row = misfit, row
-    return best, best_row
+        if misfit < best or row == first:
+            best, best_point, point = misfit, point, best_point
+    return best, best_point
