@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 
 import pytest
 from lecturer import DOUBLE, RIGHT, no_kernels_fixture, quiz_cells, quiz_fixture, set_quiz  # noqa: F401
+from nbformat.v4 import new_output
 
 from forecasting_lib.course.coursework import gradebook, pages, runs
 from forecasting_lib.course.coursework.sandbox import Sandbox
+from forecasting_lib.course.execution import execute
 
 pytestmark = pytest.mark.usefixtures("no_kernels")
 MONDAY = 1_799_000_000
@@ -37,6 +39,28 @@ def test_where_dates_and_order_disagree_the_lecturer_is_asked(quiz, tmp_path, ca
     assert quiz.run("choose", "s3", 3) == quiz.run("choose", "nobody") == 1
     assert quiz.run("choose", "s3", 1) == quiz.grade() == 0 and quiz.column("total")["s3"] == "9.0"
     assert quiz.run("choose", "s3", 0) == quiz.grade() == 0 and quiz.column("status")["s3"] == "no submission"
+
+
+def test_an_original_that_is_unpacked_afresh_and_graded_last_does_not_count(quiz, tmp_path, capsys):
+    for student in "007", "s3":
+        given = quiz.root / "release" / "quiz" / student
+        for folder, answers in ("original", DOUBLE), ("replacement", RIGHT):
+            notebook = execute(quiz.notebook(student, answers), given, allow_errors=True)
+            quiz.receive(student, notebook, folder=tmp_path / student / folder, date=MONDAY)
+    for folder in "007/original", "007/replacement", "s3/replacement", "s3/original":
+        assert quiz.grade(tmp_path / folder) == 0
+    assert (quiz.column("total")["007"], quiz.column("status")["s3"]) == ("5.0", "not graded")
+    capsys.readouterr()
+    assert quiz.run("choose", "s3") == 0 and capsys.readouterr().out.count("; last run 20") == 2
+    assert quiz.run("choose", "s3", 1) == 0 and quiz.column("total")["s3"] == "5.0"
+
+
+@pytest.mark.parametrize("time", ["soon", 1e300, -5, None, [1]])
+def test_a_time_of_running_that_makes_no_sense_is_passed_over(quiz, time):
+    notebook = quiz.notebook("s3", RIGHT)
+    notebook.cells[0].outputs = [new_output("display_data", metadata={"answered_at": time})]
+    quiz.receive("s3", notebook)
+    assert quiz.grade() == quiz.run("choose", "s3") == 0 and quiz.column("total")["s3"] == "5.0"
 
 
 def test_unreadable_files_keep_their_reasons_and_can_be_marked_by_hand(quiz, tmp_path):

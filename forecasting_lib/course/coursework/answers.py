@@ -3,6 +3,7 @@
 import atexit
 import os
 import tempfile
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ def hand_in(*names: str) -> dict[str, Any]:
     """Record the notebook's variables with these names as answers, and say what was recorded.
 
     Answers travel as plain numbers and text, so that the tests can run where the student's code cannot.
+    The time goes with them, so that grading can tell a replacement from the notebook that it replaces.
     """
     from IPython import get_ipython
     from IPython.display import display
@@ -28,7 +30,10 @@ def hand_in(*names: str) -> dict[str, Any]:
             lines.append(f"{name}: {_describe(answers[name])}")
         except (TypeError, ValueError, OverflowError):
             lines.append(f"{name}: NOT recorded. Give text, a number, or a list or table of numbers.")
-    display({"text/plain": "\n".join(lines)}, metadata={"answers": answers}, raw=True)
+    record: dict[str, Any] = {"answers": answers}
+    if "make_data" not in variables:  # the lecturer's source must store the same outputs on every run
+        record["answered_at"] = time.time()
+    display({"text/plain": "\n".join(lines)}, metadata=record, raw=True)
     return answers
 
 

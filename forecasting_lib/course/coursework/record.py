@@ -72,10 +72,10 @@ def _attempt(file: Submission) -> str:
 
 
 def _replaces(new: Submission, old: Submission) -> bool:
-    """Unpacking or copying can change a file's date, and downloads can be graded in any order.
+    """Downloads can be graded in any order, unpacking can change a date, and a student can revert their work.
 
-    So neither sign is trusted alone: a replacement arrived later, and is not dated earlier.
+    So no sign is trusted alone: a replacement arrived later, and was neither dated nor run earlier.
     """
     if _attempt(new) and _attempt(old):
         return _attempt(new) > _attempt(old)
-    return new.batch > old.batch and new.saved >= old.saved
+    return new.batch > old.batch and new.saved >= old.saved and new.ran >= old.ran

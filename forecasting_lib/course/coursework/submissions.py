@@ -1,6 +1,7 @@
 """Reading a submitted file, and putting the student's work back into the released notebook."""
 
 import json
+import re
 import zipfile
 import zlib
 from collections import defaultdict
@@ -16,6 +17,7 @@ from .markup import pasted_pictures
 LARGEST_MB = 20
 MOST_CELLS = 500
 ARCHIVES = (".zip", ".7z", ".rar", ".gz")
+ANSWERED_AT = re.compile(rb'"answered_at": *(\d{10}(?:\.\d+)?)[\s,}]')  # as hand_in stores it, in seconds
 
 
 @dataclass
@@ -41,12 +43,14 @@ class Submission:
     issued_to: str = ""  # the ID inside the notebook, which serves only to notice copies
     fault: str = ""
     unrelated: bool = False  # plainly something other than this assignment
+    ran: float = 0  # when it last recorded an answer, by the student's clock
     batch: int = 0  # which of the student's deliveries brought it
     set_aside: bool = False  # by the lecturer
 
     def __str__(self) -> str:
-        date = f"dated {datetime.fromtimestamp(self.saved):%Y-%m-%d %H:%M}" if self.saved else ""
-        return f"{self.file} ({'; '.join(filter(None, [date, self.fault]))})"
+        times = {"dated": self.saved, "last run": self.ran}
+        facts = [f"{name} {datetime.fromtimestamp(at):%Y-%m-%d %H:%M}" for name, at in times.items() if at]
+        return f"{self.file} ({'; '.join(filter(None, [*facts, self.fault]))})"
 
 
 def read_submission(upload: Upload, assignment: Assignment) -> Submission:
@@ -65,6 +69,7 @@ def read_submission(upload: Upload, assignment: Assignment) -> Submission:
     released = {cell.id for cell in assignment.template.cells}
     if title in ("", assignment.name) and any(cell.name in released for cell in cells):
         submission.cells, submission.content = cells, digest_of_cells(cells)
+        submission.ran = max(map(float, ANSWERED_AT.findall(content)), default=0)
     else:
         submission.fault = f"not the notebook that was released for {assignment.name}"
         submission.unrelated = True
