@@ -9,7 +9,7 @@ import pandas as pd
 from .fit import Fit, tail_of
 from .inputs.arguments import numbers_in, whole_number
 from .inputs.history import Data, Date, Horizon, Seasons, history_of, seasons_in
-from .inputs.long_table import named_series, require_wide, times_in
+from .inputs.long_table import as_series, named_series, require_wide, times_in
 from .inputs.notices import held_notices, notify
 from .inputs.regular import as_times
 from .methods.batch import Batch
@@ -169,7 +169,7 @@ def _batch_scores(
         actuals, cases = named_series(test, *batch._layout)[0], {}
         for name, fit in batch.fits.items():
             rivals = [require_fit(each.fits[name]) for each in batches.values() if name in each.fits]
-            cases[name] = (fit, actuals.get(name, []), _shared_period(rivals, period))
+            cases[name] = (fit, as_series(actuals.get(name, [])), _shared_period(rivals, period))
         rows = batch._each(scores, cases)
         tables[method] = pd.DataFrame(list(rows.values()), batch._index(rows), measures)
     return pd.concat(tables, names=["method"])

@@ -85,12 +85,12 @@ class Fit(ABC):
         """The numbers that define this fit."""
         return {}
 
-    @np.errstate(all="ignore")
     def forecast(self, h: Horizon = 1) -> pd.Series:
         """The next `h` values, on the index continued."""
         h = self._history.horizon(h)
-        path = self._checked(self._path(h), "forecast")
-        return pd.Series(path, continue_index(self._history.index, h), name="forecast", copy=False)
+        return pd.Series(
+            self._forecasts(h), continue_index(self._history.index, h), name="forecast", copy=False
+        )
 
     @np.errstate(all="ignore")
     def interval(self, h: Horizon = 1, level: float = 95) -> pd.DataFrame:
@@ -103,7 +103,7 @@ class Fit(ABC):
     def total(self, h: Horizon, level: float = 95) -> pd.Series:
         """The sum of the next `h` forecasts, with bounds that allow for errors that carry over."""
         h, tail = self._history.horizon(h), tail_of(level)
-        total = self._checked(self._path(h), "forecast").sum()
+        total = self._forecasts(h).sum()
         if spread := self._spread(h):
             bounds = total + np.array([-1, 1]) * spread.total_reach(tail)
         else:
@@ -145,6 +145,10 @@ class Fit(ABC):
 
     def _summary_rows(self) -> list[tuple[str, Any, str]]:
         return [(name, value, "") for name, value in self.params.items()] + [("SSE", self.sse, "")]
+
+    @np.errstate(all="ignore")
+    def _forecasts(self, h: int) -> np.ndarray:
+        return self._checked(self._path(h), "forecast")
 
     def _with_history(self, history: History) -> Self:
         return replace(self, _history=history)

@@ -1,6 +1,8 @@
 """The time axis: its seasons, each date's place in them, and the dates that come next."""
 
+from contextlib import suppress
 from datetime import tzinfo
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -103,13 +105,16 @@ def continue_index(index: pd.Index, h: int) -> pd.Index:
         return pd.PeriodIndex(pd.arrays.PeriodArray(ordinals, dtype=index.dtype), name=index.name)
     if _days_in_a_zone(index):
         return longer_index(index[-1:], 1 + h)[1:]
-    try:
-        last = index[-1]
-        if h < 1000 or (last + h * index.freq).year <= 9999:  # before building a long range
-            return pd.date_range(last, periods=h + 1, freq=index.freq, name=index.name, unit=index.unit)[1:]
-    except (OverflowError, ValueError, NotImplementedError):
-        pass
+    with suppress(OverflowError, ValueError, NotImplementedError):
+        if h < 1000 or (index[-1] + h * index.freq).year <= 9999:  # before building a long range
+            return _dates_from(index.values[-1], index.dtype, index.freq, h)[1:].rename(index.name)
     raise ValueError(f"pandas cannot date {h:,} steps after {label(index, -1)}. Use a shorter horizon.")
+
+
+@lru_cache(maxsize=256)  # many series end on one date, and a range of months takes as long as a fit
+def _dates_from(last: np.datetime64, dtype: Any, freq: offsets.BaseOffset, h: int) -> pd.DatetimeIndex:
+    start = pd.Timestamp(last, tz="UTC").tz_convert(getattr(dtype, "tz", None))
+    return pd.date_range(start, periods=h + 1, freq=freq, unit=start.unit)
 
 
 def _days_in_a_zone(index: pd.Index) -> bool:

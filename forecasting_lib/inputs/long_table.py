@@ -3,9 +3,11 @@
 import math
 from collections.abc import Hashable, Mapping
 from contextlib import suppress
+from functools import cached_property
 from itertools import combinations
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 from pandas.api.typing import DataFrameGroupBy, SeriesGroupBy
 
@@ -21,10 +23,40 @@ class Layout(NamedTuple):
     column: Hashable
 
 
+class Times:
+    """The sorted times of a series. Series with the same times share them, and so their check."""
+
+    def __init__(self, index: pd.Index) -> None:
+        self.index, self.last, self.repeated = index, index[-1], index.has_duplicates
+
+    @cached_property
+    def with_frequency(self) -> pd.Index:
+        """Evenly spaced dates learn their step. What is wrong with others is told when they are fitted."""
+        with suppress(ValueError), held_notices():
+            if (regular := regularise(pd.Series(0.0, self.index)).index).equals(self.index):
+                return regular
+        return self.index
+
+
+class Part(NamedTuple):
+    """One series of a long table, which is far quicker than a Series to make and to send to a process."""
+
+    values: np.ndarray
+    times: Times
+    name: Hashable
+
+
+def as_series(item: Any) -> Any:
+    """A part as a Series. Any other item is ready as it is."""
+    if isinstance(item, Part):
+        return pd.Series(item.values, item.times.with_frequency, name=item.name, copy=False)
+    return item
+
+
 def named_series(
     data: Any, by: Any = None, dates: Hashable = None, column: Hashable = None
 ) -> tuple[dict[Hashable, Any], Layout]:
-    """The series of a long table, groupby, wide table, dict or list, by name."""
+    """The series of a long table, groupby, wide table, dict or list, by name. See `as_series`."""
     if isinstance(data, pd.DataFrame) and data.columns.has_duplicates:
         raise ValueError(f"Two columns are named {data.columns[data.columns.duplicated()][0]!r}. Rename one.")
     if by and isinstance(data, pd.DataFrame | pd.Series):
@@ -100,28 +132,22 @@ def _from_groups(groups: Any, dates: Hashable, column: Hashable) -> tuple[dict[H
         )
     if column is None:
         column = _only(table, "column", [name for name in others if name != dates])
-    times, values = times_in(table, dates), table[_named(table, "column", column)].to_numpy()
-    series, index = {}, times[:0]
+    steps, times = times_in(table, dates).factorize(sort=True)
+    values = table[_named(table, "column", column)].to_numpy()
+    shared: dict[bytes, Times] = {}
+    series = {}
     names = pd.Index(list(groups.indices)).tolist()  # Python's own numbers, which print plainly
     for name, rows in zip(names, groups.indices.values(), strict=True):
-        rows = rows[times[rows].argsort()]
-        if not index.equals(own := times[rows]):  # series with the same dates share them, and their check
-            index = _with_frequency(own)
-        series[name] = pd.Series(values[rows], index, name=column, copy=False)
-    if sum(y.index.has_duplicates for y in series.values()) > len(series) / 2:
+        rows = rows[steps[rows].argsort()]
+        if (key := steps[rows].tobytes()) not in shared:
+            shared[key] = Times(times[steps[rows]].rename(dates))
+        series[name] = Part(values[rows], shared[key], column)
+    if sum(part.times.repeated for part in series.values()) > len(series) / 2:
         raise ValueError(
             f"Most series have several rows for one date. Add to by= the columns that tell them apart, or "
             f"add them up first with table.groupby({[*by, dates]})[{column!r}].sum()."
         )
     return series, Layout(by, dates, column)
-
-
-def _with_frequency(times: pd.Index) -> pd.Index:
-    """Evenly spaced dates learn their step. What is wrong with others is told when they are fitted."""
-    with suppress(ValueError), held_notices():
-        if (regular := regularise(pd.Series(0.0, times)).index).equals(times):
-            return regular
-    return times
 
 
 def _flat(data: pd.DataFrame | pd.Series) -> pd.DataFrame:

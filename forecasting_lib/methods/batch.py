@@ -1,9 +1,8 @@
 """A batch: many fits that answer together, where one that fails does not stop the others."""
 
-import pickle
 from collections.abc import Callable, Hashable, Iterable
 from concurrent.futures import Executor
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from operator import methodcaller
@@ -17,8 +16,6 @@ from forecasting_lib.inputs.long_table import Layout
 from forecasting_lib.inputs.notices import held_notices, notify
 
 from .parallel import on_cores, on_executor
-
-LARGE = 10_000  # series
 
 
 @dataclass(frozen=True, repr=False)
@@ -63,8 +60,6 @@ class Batch:
         """What `work` gives for each series. One that fails is left out, with a notice."""
         if not self.fits:
             raise ValueError(f"There is nothing to forecast: {self}")
-        if len(items) > LARGE:
-            work = partial(_on_a_copy, work)
         results, failures, notices = attempt_all(work, items, self._workers, None, self._progress)
         if not results:
             raise ValueError(next(iter(failures.values())))
@@ -122,13 +117,6 @@ def _attempt(work: Callable[[Any], Any], item: Any) -> tuple[bool, Any, list[str
             return True, work(item), notices
     except Exception as problem:
         return False, str(problem) if isinstance(problem, ValueError) else repr(problem), []
-
-
-def _on_a_copy(work: Callable[[Any], Any], item: Any) -> Any:
-    """A fit keeps the working behind its forecasts, which would double the memory of a large batch."""
-    with suppress(Exception):  # what cannot be copied is used as it is
-        item = pickle.loads(pickle.dumps(item))  # many times quicker than deepcopy
-    return work(item)
 
 
 def _some(messages: dict[Hashable, str]) -> list[str]:

@@ -20,10 +20,10 @@ def credible(fit: SmoothingFit) -> bool:
 
 def check_fit(fit: SmoothingFit) -> None:
     """For a model that the user named: refuse one that has broken down, and speak of one in doubt."""
-    history = fit._history
-    sound = np.abs(fit._rows) < MAX_SIZE**1.5  # so that its square is finite
+    history, rows = fit._history, fit._rows
+    sound = np.abs(rows) < MAX_SIZE**1.5  # so that its square is finite
     if fit._model.error == "M" or fit._model.season == "M":
-        sound[:, 0] &= fit._one_step > 0
+        sound[:, 0] &= rows[:, 0] > 0
     if not sound.all() and (broken := ~sound.all(axis=1) & ~np.isnan(history.values)).any():
         raise ValueError(
             f"{fit.name} breaks down at {label(history.index, int(broken.argmax()))}: its forecast "

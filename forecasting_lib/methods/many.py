@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from concurrent.futures import Executor
+from functools import partial
 from typing import Any
 
 import pandas as pd
 
 from forecasting_lib.inputs.arguments import whole_number
-from forecasting_lib.inputs.long_table import named_series
+from forecasting_lib.inputs.long_table import as_series, named_series
 from forecasting_lib.inputs.notices import notify
 from forecasting_lib.timeline import label
 
@@ -38,14 +39,19 @@ def fit_many(
     if executor is not None and not isinstance(executor, Executor):
         raise ValueError("executor must be a concurrent.futures executor. Dask's is client.get_executor().")
     named, layout = named_series(series, by, dates, column)
-    fits, failures, notices = attempt_all(method, named, workers, executor, progress)
+    fits, failures, notices = attempt_all(partial(_fit, method), named, workers, executor, progress)
     if layout.by and fits:
-        end = max(y.index[-1] for y in named.values())
+        end = max(part.times.last for part in named.values())
         for name in fits:
-            if (times := named[name].index)[-1] < end:
-                early = f"It ends at {label(times, -1)}, before the others, so its forecasts start earlier."
+            if (times := named[name].times).last < end:
+                last = label(times.with_frequency, -1)
+                early = f"It ends at {last}, before the others, so its forecasts start earlier."
                 notices[name] = f"{early} {notices.get(name, '')}".strip()
     batch = Batch(fits, failures, notices, layout, workers, progress and len(fits) > 1000)
     if failures or notices:
         notify(f"{batch}\nSee .failures and .notices.")
     return batch
+
+
+def _fit(method: Callable[[Any], Any], item: Any) -> Any:
+    return method(as_series(item))

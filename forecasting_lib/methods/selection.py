@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from functools import cache
 from operator import attrgetter
 
+import numpy as np
 import pandas as pd
 
 from forecasting_lib.inputs.checks import report_awkward_data, report_unseen_season
-from forecasting_lib.inputs.history import Data, History, Horizon, history_of
+from forecasting_lib.inputs.history import Data, History, history_of
 from forecasting_lib.inputs.notices import notify
 from forecasting_lib.model import Model
 from forecasting_lib.search.estimation import STARTS, Estimate, Search
@@ -38,14 +39,13 @@ class ChosenFit(SmoothingFit):
         table.index = pd.Index(map(str, models), name="model")
         return table
 
-    def forecast(self, h: Horizon = 1) -> pd.Series:
-        """The next `h` values, with a notice if they go below zero and the data never did."""
-        forecast = super().forecast(h)
-        if forecast.values.min() < 0 <= self._history.lowest:
+    def _forecasts(self, h: int) -> np.ndarray:
+        forecasts = super()._forecasts(h)
+        if forecasts.min() < 0 <= self._history.lowest:
             notify(
                 f"{self.name} forecasts below zero, though the data never were. fl.combined stops at zero."
             )
-        return forecast
+        return forecasts
 
 
 def auto_ets(y: Data, period: int | None = None) -> ChosenFit:

@@ -123,16 +123,19 @@ class SmoothingFit(Fit):
 
         return summary_rows(self)
 
-    @cached_property
     def _run(self) -> tuple[np.ndarray, np.ndarray]:
-        """The rows from the first observation to the last, and the vector just after that: the origin."""
         span = self._history.span
         return run(self._model, self._start, self._history.values[span], self._places(span.start, span.stop))
 
     @cached_property
+    def _origin(self) -> np.ndarray:
+        """The parameters and states just after the last observation."""
+        return self._run()[1]
+
+    @property  # quick to work out again, and keeping them would triple the memory of a batch
     def _rows(self) -> np.ndarray:
         """The forecast, level, trend and season at each time."""
-        (rows, origin), history = self._run, self._history
+        (rows, origin), history = self._run(), self._history
         if len(rows) == history.size:
             return rows
         first, stop = history.span.start, history.span.stop
@@ -143,7 +146,7 @@ class SmoothingFit(Fit):
 
     @property
     def _one_step(self) -> np.ndarray:
-        fitted = self._rows[:, 0].copy()
+        fitted = self._rows[:, 0]
         if "level0" in self._choices:  # the first value only starts the level
             fitted[self._history.span.start] = np.nan
         return fitted
@@ -152,7 +155,7 @@ class SmoothingFit(Fit):
         return self._path_from_origin(self._history.missing_at_end + h)[-h:]
 
     def _path_from_origin(self, steps: int) -> np.ndarray:
-        rows, _ = run(self._model, self._run[1], np.full(steps, np.nan), self._places_ahead(steps))
+        rows, _ = run(self._model, self._origin, np.full(steps, np.nan), self._places_ahead(steps))
         return rows[:, 0]
 
     def _spread(self, h: int) -> Spread | None:
@@ -166,14 +169,14 @@ class SmoothingFit(Fit):
             return super()._bounds(h, tail)
         steps = self._steps(h)
         path = self._path_from_origin(steps)
-        variance = relative_variance(self._model, self._run[1], path, self._places_ahead(steps), self.sigma)
+        variance = relative_variance(self._model, self._origin, path, self._places_ahead(steps), self.sigma)
         reach = -ndtri(tail) * np.sqrt(variance)
         return np.array([path - reach, path + reach])[:, -h:]
 
     def _futures(self, h: int, paths: int, random: np.random.Generator) -> np.ndarray:
         steps = self._steps(h)
         futures = random.normal(0, self.sigma, (steps, paths))
-        recursion.simulate(self._places_ahead(steps), self._run[1], self._model.form, futures)
+        recursion.simulate(self._places_ahead(steps), self._origin, self._model.form, futures)
         return futures[-h:].T
 
     def _places(self, start: int, stop: int) -> np.ndarray:
@@ -184,8 +187,9 @@ class SmoothingFit(Fit):
 
     @property
     def _errors(self) -> np.ndarray:
-        errors = self._history.values - self._rows[:, 0]
-        return errors / self._one_step if self._model.error == "M" else errors
+        fitted = self._rows[:, 0]
+        errors = self._history.values - fitted
+        return errors / fitted if self._model.error == "M" else errors
 
     @cached_property
     def _misfit(self) -> float:

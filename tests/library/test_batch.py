@@ -200,12 +200,13 @@ def test_a_series_too_short_for_an_interval_is_left_out_by_name():
         assert list(fit_many({"old": TRAIN, "new": [9]}).total(2).index) == ["old"]
 
 
-def test_a_large_batch_does_not_grow_when_it_forecasts(monkeypatch):
-    monkeypatch.setattr("forecasting_lib.methods.batch.LARGE", 2)
-    batch = fit_many(LONG, method=partial(fl.ses, alpha=1), by=KEYS)
+@pytest.mark.parametrize("method", [fl.auto_ets, fl.combined])
+def test_a_batch_keeps_no_working_when_it_forecasts(method):
+    y = fl.load("air_passengers")
+    batch = fit_many([y], method=method)
     size = len(pickle.dumps(batch.fits))
-    assert batch.forecast()["forecast"].tolist() == approx([4, 19, 6])
-    assert len(pickle.dumps(batch.fits)) == size
+    assert batch.forecast(3)[0].tolist() == method(y).forecast(3).tolist()
+    assert len(batch.interval(3)) == 3 and len(pickle.dumps(batch.fits)) - size < y.nbytes
 
 
 @pytest.fixture
