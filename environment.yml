@@ -12,6 +12,7 @@ dependencies:
   - ipykernel==7.4.0
   - jupyterlab==4.6.4
   - lazy-loader==0.6
+  - llvmlite==0.50.0
   - loky==3.5.6
   - matplotlib-base==3.11.2
   - nbclient==0.11.0

@@ -36,7 +36,7 @@ def ours(s):
 
 
 def theirs(ask, s):
-    reply = ask(task="fit", method="mstl", y=s.x.tolist(), period=SEASONS, h=s.h, repeat=False)
+    (reply,) = ask(method="mstl", series=[(s.x.tolist(), SEASONS, s.h)])
     interval = pd.DataFrame({"lower": reply["lo-95"], "upper": reply["hi-95"]})
     return scores(s, reply["mean"], interval) | {"seconds": reply["seconds"]}
 

@@ -2,6 +2,7 @@
 
 import sys
 import warnings
+from functools import partial
 
 from stopwatch import cpu_seconds, statsforecast
 
@@ -23,10 +24,18 @@ def scores(s, forecast, interval):
     }
 
 
-def ours(method, s):
+def ours(method, turn):
     fits = []
-    seconds = cpu_seconds(lambda: (fits.append(method(s.x, s.period)), fits[0].forecast(s.h)), repeat=False)
-    fit = fits[0]
+
+    def fit_and_forecast(s):
+        fits.append(method(s.x, s.period))
+        fits[-1].forecast(s.h)
+
+    times = [cpu_seconds(partial(fit_and_forecast, s), repeat=False) for s in turn]
+    return [our_scores(method, *each) for each in zip(turn, fits, times, strict=True)]
+
+
+def our_scores(method, s, fit, seconds):
     total = fit.total(s.h) if method is fl.combined else {"lower": np.nan, "upper": np.nan}
     return scores(s, fit.forecast(s.h), fit.interval(s.h)) | {
         "total": 100 * (total["lower"] <= s.xx.sum() <= total["upper"]),
@@ -35,8 +44,12 @@ def ours(method, s):
     }
 
 
-def theirs(ask, s):
-    reply = ask(task="fit", method="auto_ets", y=s.x.tolist(), period=s.period, h=s.h, repeat=False)
+def theirs(ask, turn):
+    replies = ask(method="auto_ets", series=[(s.x.tolist(), s.period, s.h) for s in turn])
+    return [their_scores(*each) for each in zip(turn, replies, strict=True)]
+
+
+def their_scores(s, reply):
     interval = pd.DataFrame({"lower": reply["lo-95"], "upper": reply["hi-95"]})
     alpha, beta, gamma = reply["rates"]
     more = {"seconds": reply["seconds"], "aicc": reply["aicc"], "outside": beta > alpha or gamma > 1 - alpha}
@@ -48,16 +61,16 @@ def main(every):
     series = list(M3)[::every]
     with statsforecast() as ask:
         runners = {
-            "statsforecast": lambda s: theirs(ask, s),
-            "auto_ets": lambda s: ours(fl.auto_ets, s),
-            "combined": lambda s: ours(fl.combined, s),
+            "statsforecast": partial(theirs, ask),
+            "auto_ets": partial(ours, fl.auto_ets),
+            "combined": partial(ours, fl.combined),
         }
         rows = {name: [] for name in runners}
         for run in runners.values():
-            run(M3[2000])  # loading and compiling are not timed
+            run(list(M3)[::200])  # loading and compiling are not timed
         for first in range(0, len(series), 50):
             for name, run in runners.items():
-                rows[name] += map(run, series[first : first + 50])
+                rows[name] += run(series[first : first + 50])
     results = {name: pd.DataFrame(each) for name, each in rows.items()}
     table = pd.concat(results).groupby(level=0, sort=False)
     summary = table[["sMAPE", "MASE", "coverage", "MSIS"]].mean().assign(seconds=table["seconds"].sum())

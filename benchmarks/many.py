@@ -2,8 +2,8 @@
 
 Run on an idle computer: uv run --extra teach python benchmarks/many.py [SERIES] [METHOD]
 
-It reports the time and memory of 100,000 series on two cores, and what the second core gains on a fifth
-as many. Memory is the peak of all the processes together, with the table.
+It reports the time and memory of 100,000 series on one core and on two.
+Memory is the peak of all the processes together, with the table.
 """
 
 import argparse
@@ -32,7 +32,7 @@ def simulated_table(count):
 
 
 def forecast_all(count, method, workers):
-    """Print the seconds from the table to its forecasts."""
+    """Print the seconds from the table to its fits, and from those to the forecasts."""
     import forecasting_lib as fl
 
     warnings.simplefilter("ignore", fl.DataWarning)
@@ -40,8 +40,9 @@ def forecast_all(count, method, workers):
     method(table["Sales"].head(MONTHS), 12)  # imports and compiled code
     start = time.perf_counter()
     batch = fl.fit_many(table, method, workers, progress=False, by=["Store", "Item"])
+    fitted = time.perf_counter()
     assert len(batch.forecast(12)) == 12 * count
-    print(time.perf_counter() - start)
+    print(fitted - start, time.perf_counter() - fitted)
 
 
 def measure(count, method, workers):
@@ -56,13 +57,13 @@ def measure(count, method, workers):
         time.sleep(0.2)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
-    seconds = float(process.stdout.read())
+    fitting, forecasting = map(float, process.stdout.read().split())
     print(
-        f"{count:,} series, {method}, {workers} core(s): {seconds:.1f} s, {peak / 1e6:.0f} MB, "
-        f"{sum(cpu.values()):.1f} s of CPU with start-up",
+        f"{count:,} series, {method}, {workers} core(s): {fitting:.1f} s to fit, {forecasting:.1f} s to "
+        f"forecast, {peak / 1e6:.0f} MB, {sum(cpu.values()):.1f} s of CPU with start-up",
         flush=True,
     )
-    return seconds
+    return fitting, fitting + forecasting
 
 
 if __name__ == "__main__":
@@ -74,6 +75,7 @@ if __name__ == "__main__":
     if given.workers:
         forecast_all(given.series, given.method, given.workers)
     else:
-        measure(given.series, given.method, 2)
-        one, two = (measure(given.series // 5, given.method, workers) for workers in (1, 2))
-        print(f"The second core gains {one / two:.2f} times")
+        one, two = (measure(given.series, given.method, workers) for workers in (1, 2))
+        print(
+            f"The second core gains {one[0] / two[0]:.2f} times, or {one[1] / two[1]:.2f} with the forecasts"
+        )

@@ -7,6 +7,7 @@
 import json
 import sys
 import warnings
+from functools import partial
 
 import numpy as np
 from statsforecast import models
@@ -22,7 +23,24 @@ MODELS = {
 }
 
 
-def answer(task, method, y, period, h, origins=0, repeat=True):
+def turn(method, series):
+    """Fit and forecast several series, one straight after another, and only then work out their intervals."""
+    fits = [(MODELS[method](period), np.array(y, dtype=float), h) for y, period, h in series]
+    times = [cpu_seconds(partial(fit_and_forecast, *each), repeat=False) for each in fits]
+    replies = []
+    for (model, _, h), seconds in zip(fits, times, strict=True):
+        reply = {name: np.asarray(values).tolist() for name, values in model.predict(h, level=[95]).items()}
+        if method == "auto_ets":
+            reply |= {"aicc": model.model_["aicc"], "rates": model.model_["par"][:3].tolist()}
+        replies.append(reply | {"seconds": seconds})
+    return replies
+
+
+def fit_and_forecast(model, y, h):
+    return model.fit(y).predict(h)
+
+
+def answer(task, method, y, period, h, origins=0):
     y = np.array(y, dtype=float)
     model = MODELS[method](period)
     if task == "rolling":
@@ -31,21 +49,18 @@ def answer(task, method, y, period, h, origins=0, repeat=True):
     if task == "interval":
         model.fit(y)
         return {"seconds": cpu_seconds(lambda: model.predict(h, level=[95]))}
-    result = {"seconds": cpu_seconds(lambda: model.fit(y).predict(h), repeat)}
-    if method in ("auto_ets", "mstl"):
-        result |= {name: np.asarray(values).tolist() for name, values in model.predict(h, level=[95]).items()}
-    if method == "auto_ets":
-        result |= {"aicc": model.model_["aicc"], "rates": model.model_["par"][:3].tolist()}
-    elif method == "holt_winters" and model.model_["components"][2] == "N":
+    seconds = cpu_seconds(partial(fit_and_forecast, model, y, h))
+    if method == "holt_winters" and model.model_["components"][2] == "N":
         raise ValueError("the season was dropped")
-    return result
+    return {"seconds": seconds}
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     for line in sys.stdin:
         try:
-            reply = answer(**json.loads(line))
+            request = json.loads(line)
+            reply = turn(**request) if "series" in request else answer(**request)
         except Exception as problem:  # a case that the peer cannot do is a result too
             reply = {"refused": str(problem)}
         print(json.dumps(reply), flush=True)

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import forecasting_lib as fl
 from forecasting_lib.inputs.notices import DataWarning
 from forecasting_lib.inputs.regular import regularise
 from forecasting_lib.timeline import continue_index, label, period_of
@@ -138,3 +139,13 @@ def test_text_that_only_looks_like_dates_is_refused():
 def test_dates_that_would_overflow_are_refused(freq, unit, h):
     with pytest.raises(ValueError, match="shorter horizon"):
         continue_index(pd.date_range("2020", periods=3, freq=freq, unit=unit), h)
+
+
+def test_series_that_end_at_one_moment_keep_their_own_zone_name_and_frequency():
+    utc = pd.date_range("2024-03-30", periods=5, freq="h", tz="UTC", name="when")
+    for index in (utc, utc.tz_convert("Asia/Tokyo").rename("time"), utc.tz_localize(None), utc.as_unit("s")):
+        for _ in range(2):
+            ahead = fl.naive(pd.Series(1.0, index[:3])).forecast(2).index
+            pd.testing.assert_index_equal(ahead, index[3:])
+            assert ahead.freq == "h"
+            ahead.name, ahead.freq = "changed", None
