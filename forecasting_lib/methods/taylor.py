@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from forecasting_lib import recursion
 from forecasting_lib.fit import Fit
 from forecasting_lib.inputs.history import History, Seasons, seasons_in
-from forecasting_lib.recursion import checksum, compiled, predict, update
+from forecasting_lib.recursion import compiled, predict, update
+from forecasting_lib.search.optimiser import SOURCES
 from forecasting_lib.spread import Spread
 
 from .theta import slope_of
@@ -32,7 +32,6 @@ RHOS = (0, 0.5, 0.8, 0.95, 0.99)
 ORIGINS = 60
 RECENT = 0.97  # for the interval, each origin counts this much less than the next
 OPTIMISM = 1.08  # rates that were chosen for their past errors will do a little worse
-SOURCES = checksum(recursion)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -141,7 +140,7 @@ def _smooth(
     origins: np.ndarray,
     fitted: np.ndarray,
     ahead: np.ndarray,
-    _sources: int = SOURCES,
+    _sources: int = SOURCES,  # with a second checksum, numba would take its slow path on every call
 ) -> None:
     """The usual additive step, in which the season is a sum of several."""
     alpha, beta_star, phi, trend, gamma, gamma_long = (
