@@ -1,4 +1,4 @@
-"""Tables whose dates run across the columns: years across, and year-by-month either way up."""
+"""Dates that run across the columns, and grids of years by months, turned into one row for each date."""
 
 import re
 
@@ -6,18 +6,9 @@ import numpy as np
 import pandas as pd
 
 from forecasting_lib.inputs.notices import notify
-from forecasting_lib.reading.cells import (
-    TOTAL,
-    YEAR,
-    Rows,
-    has_data,
-    is_date,
-    kind,
-    letter,
-    listing,
-    part_of_year,
-)
-from forecasting_lib.reading.grid import DATE, VALUE, Labels, rows_labelled
+from forecasting_lib.reading.cells import TOTAL, YEAR, Rows, has_data, is_date, kind, listing, part_of_year
+from forecasting_lib.reading.columns import sample, spelled_out
+from forecasting_lib.reading.grid import DATE, VALUE, Labels, letter, rows_labelled
 
 
 def find_heading_across(rows: Rows) -> int | None:
@@ -61,36 +52,27 @@ def _is_heading(above: list[list[str]], row: list[str], below: list[list[str]]) 
     return bool(np.isin(steps * np.sign(steps[0]), (1, 2, 5, 10)).mean() > 0.5)
 
 
-def read_across(table: pd.DataFrame, heading: list[str], row: Labels | None) -> tuple[str, pd.DataFrame]:
-    """The series' name, and its dates and values beside their labels."""
-    times = times_across(heading)
-    by_part, names = bool(part_of_year(times[min(times)])), list(table.columns)
-    table = (
-        table if row is None else rows_labelled(table, row, names[: min(times)] or names[max(times) + 1 :])
-    )
-    table = table.loc[[has_data(r) or "-" in r for r in table.iloc[:, min(times) :].to_numpy()]]
+def turned_down(table: pd.DataFrame, heading: list[str], row: Labels | None) -> tuple[str, pd.DataFrame]:
+    """The series' name, and a row for each of its cells: the labels, the date and the value."""
+    times, names = times_across(heading), list(table.columns)
+    first, by_part = min(times), bool(part_of_year(times[min(times)]))
+    name = ", ".join(map(str, np.ravel("value" if row is None else row)))
+    if row is not None:
+        table = rows_labelled(table, row, names[:first] or names[max(times) + 1 :])
+    table = table.loc[[has_data(cells) or "-" in cells for cells in table.iloc[:, first:].to_numpy()]]
     times = _with_other_dates(table, times, by_part)
-    labels = table.iloc[:, : min(times)]
-    name = "value" if row is None else ", ".join(map(str, row)) if isinstance(row, list | tuple) else str(row)
-    totals = [line for line, cell in table.iloc[:, 0].items() if TOTAL.match(cell)]
-    sides = dict(zip(table.index.drop(totals), labels.drop(totals).to_numpy(), strict=True))
-    parts = {line: part_of_year("".join(cells[-1:])) for line, cells in sides.items()}
+    rows, labels = dict(zip(table.index, table.to_numpy(), strict=True)), table.iloc[:, :first]
     if by_part:
-        _check_calendar_order(list(times.values()))
-        dates = {(n, j): f"{_year_of(n, sides[n])} {times[j]}" for n in sides for j in times}
-    elif len(parts) > 2 and all(parts.values()):
-        _check_calendar_order(list(parts.values()))
-        dates = {(n, j): f"{times[j][:4]} {parts[n]}" for j in times for n in parts}
+        dates = {(n, j): f"{_year_of(n, rows[n][:first])} {times[j]}" for n in rows for j in times}
+    elif first and (parts := _parts_down(table[names[first - 1]])):
+        dates = {(n, j): f"{times[j][:4]} {parts[n]}" for j in times for n in rows}
     else:
-        totals, label = [], _only_label(labels)
-        name, dates = label if row is None else name, {(n, j): times[j] for n in table.index for j in times}
-    if totals:
-        notify(f"Totals left out: {len(totals):,}, the first in row {totals[0]}.")
-    cells = dict(zip(table.index, table.to_numpy(), strict=True))
-    entries = labels.loc[[n for n, _ in dates]].set_axis([f"{n}, column {letter(j)}" for n, j in dates])
-    entries[DATE] = list(dates.values())
-    entries[VALUE] = pd.Series([cells[n][j] for n, j in dates], entries.index, object)
-    return name, entries
+        label = _only_label(labels)
+        name, dates = label if row is None else name, {(n, j): times[j] for n in rows for j in times}
+    turned = labels.loc[[n for n, _ in dates]].set_axis([f"{n}, column {letter(j)}" for n, j in dates])
+    turned[DATE] = pd.Series(list(dates.values()), turned.index, object)
+    turned[VALUE] = pd.Series([rows[n][j] for n, j in dates], turned.index, object)
+    return name, turned
 
 
 def _with_other_dates(table: pd.DataFrame, times: dict[int, str], by_part: bool) -> dict[int, str]:
@@ -115,13 +97,16 @@ def _only_label(labels: pd.DataFrame) -> str:
     raise ValueError(f"The dates run across the columns, and several rows fit: {listing(names)}. {advice}.")
 
 
-def _check_calendar_order(parts: list[str]) -> None:
-    numbers = [int(part[1:]) for part in parts]
-    if numbers not in (sorted(numbers), sorted(numbers, reverse=True)):
-        raise ValueError(f"{listing(parts)} are not in calendar order. Write its year beside each of them.")
+def _parts_down(labels: pd.Series) -> dict[int, str]:
+    """Each row's month or quarter, if that is what its label is: Jan, Q1, or 1 under Month."""
+    parts = spelled_out(labels)
+    return parts.to_dict() if len(cells := sample(parts)) > 2 and all(map(part_of_year, cells)) else {}
 
 
-def _year_of(line: int, labels: list[str]) -> str:
-    for year in filter(None, map(YEAR.fullmatch, labels)):
-        return year[1][:4]
-    raise ValueError(f"Row {line} has no year to go with its months. Give it one, or delete it.")
+def _year_of(line: int, labels: np.ndarray) -> str:
+    """The year among a row's labels, or the word that shows it to be a row of totals."""
+    for year in filter(YEAR.fullmatch, labels):
+        return year[:4]
+    if not TOTAL.match(" ".join(labels)):
+        raise ValueError(f"Row {line} has no year to go with its months. Give it one, or delete it.")
+    return labels[0]

@@ -81,8 +81,3 @@ def find(name: object, names: Collection[str], what: str = "column") -> str:
 def listing(names: Iterable[str]) -> str:
     shown = [repr(name[:60]) for name in dict.fromkeys(names)]
     return ", ".join(shown[:12]) + (f" and {len(shown) - 12:,} more" if shown[12:] else "")
-
-
-def letter(column: int) -> str:
-    """A column's name in a spreadsheet: A, B, … Z, AA."""
-    return (letter(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)

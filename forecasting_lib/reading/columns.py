@@ -9,8 +9,16 @@ import pandas as pd
 from forecasting_lib.reading.cells import TOTAL, YEAR, Letter, is_date, kind, listing, part_of_year, role
 from forecasting_lib.reading.spellings import advice_for
 
-PACKED = r"[12]\d{3}([.,]\d+|\d{2,4})?|\d{5}(\.\d+)?|\d{9,13}"  # 2024.25, 202403, 20240331, 45382, Unix time
+PACKED = r"[12]\d{3}([.,]\d+)?|\d{5,14}(\.\d+)?"  # 2024.25, 202403, 20240331, 45382, Unix time
+WHOLE = re.compile(r"\d{1,18}(\.0+)?")
 ROW_NUMBERS = r"#|no\.?|nr\.?|id|index|row|obs|rownames|unnamed: 0"
+FORMS = {"month": "m{}", "quarter": "q{}", "week": "w{}", "hour": "{}:00"}
+
+
+def spelled_out(column: pd.Series) -> pd.Series:
+    """A bare number takes its meaning from its heading: 3 under Quarter is q3."""
+    form = FORMS.get(role(column.name), "{}")
+    return column.map({cell: form.format(cell) if cell.isdigit() else cell for cell in column.unique()})
 
 
 def sample(column: pd.Series) -> list[str]:
@@ -47,7 +55,7 @@ def time_columns(table: pd.DataFrame) -> list[str]:
         unknown = [n for n in top if mostly(top[n], "text") and years[n] > len(top[n]) / 2]
         return (packed or unknown)[:1]
     parts = [name for name in top if all(map(part_of_year, top[name]))]
-    parts += [named[part] for part in ("month", "week", "quarter") if part in named]
+    parts += [named[part] for part in ("month", "week", "quarter") if named.get(part, year) != year]
     other = named.get("day", named.get("date", year))
     if not parts and other != year and len(set(top[year])) < len(top[year]):
         cells = [cell for cell in table[year] + " " + table[other] if re.fullmatch(r"\d{4} \D*\d+", cell)]
@@ -65,7 +73,7 @@ def _most(cells: list[str], pattern: str) -> bool:
 
 
 def _steps(cells: list[str]) -> np.ndarray:
-    return np.diff([float(cell) for cell in cells if re.fullmatch(r"\d{1,18}(\.0+)?", cell)])
+    return np.diff(list(map(float, filter(WHOLE.fullmatch, cells))))
 
 
 def _marches(cells: list[str]) -> bool:
@@ -75,8 +83,9 @@ def _marches(cells: list[str]) -> bool:
 
 
 def _numbers_steps(column: pd.Series) -> bool:
-    """Periods numbered 1, 2, 3, …, unlike months that start again at 1."""
-    return _most(sample(column), r"\d{1,7}") and set(np.sign(_steps(list(column)))) in ({1}, {-1})
+    """Periods numbered 1, 2, 3, …, unlike months that start again at 1, or years that skip most rows."""
+    ways = np.sign(_steps(column.tolist()))
+    return set(ways) in ({1}, {-1}) and 2 * (len(ways) + 1) > len(column)
 
 
 def _counts(name: str, cells: list[str]) -> bool:
@@ -127,3 +136,16 @@ def key_columns(labels: pd.DataFrame, dates: pd.Series) -> list[str]:
             if pairs > max(best, 0.6 * distinct * series.nunique()):
                 keys, best = [*keys, name], pairs
     return keys if best == len(dates) else []
+
+
+def ask_about_totals(labels: pd.DataFrame, word: str = r"\b(sub-?)?(totals?|totale|totaal|gesamt)\b") -> None:
+    """The word alone settles nothing, for Total is also a petrol station and a yoghurt."""
+    for name in labels:
+        cells = labels[name].unique()
+        totals = list(filter(re.compile(word, re.I).search, cells))
+        if 0 < len(totals) < len(cells):
+            raise ValueError(
+                f"{totals[0][:60]!r} in row {labels[name].isin(totals).idxmax()} may add up other rows. To "
+                f"leave such rows out, pass where={{{name!r}: lambda label: label not in {totals}}}. "
+                "Take out of that list any label that is not a total."
+            )

@@ -16,7 +16,7 @@ RULED_OUT = {None: [], True: [MONTH_FIRST, YEAR_FIRST], False: [DAY_FIRST]}  # b
 def read_dates(column: pd.Series, day_first: bool | None, codes: str | None) -> Stamps:
     """The moment at which each date starts, or whole numbers if the cells only count the steps."""
     cells, rows = column.tolist(), column.index
-    numeric = not codes and all(re.fullmatch(r"\d{1,13}(\.\d+)?", cell) for cell in cells)
+    numeric = not codes and all(map(re.compile(r"\d{1,13}(\.\d+)?").fullmatch, cells))
     if numeric and (stamps := _from_numbers(np.array(cells, dtype=float))):
         return stamps
     lines = respell("\0".join(cells).replace("\n", " ")).split("\0")

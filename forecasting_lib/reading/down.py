@@ -1,18 +1,14 @@
 """Tables with one row for each date."""
 
 import re
-from itertools import pairwise
 
 import pandas as pd
 
 from forecasting_lib.inputs.notices import notify
-from forecasting_lib.reading.cells import TOTAL, Letter, kind, part_of_year, role
-from forecasting_lib.reading.columns import mostly, sample, value_column
+from forecasting_lib.reading.cells import TOTAL, YEAR, Letter, kind, role
+from forecasting_lib.reading.columns import mostly, sample, spelled_out, value_column
 from forecasting_lib.reading.grid import DATE, VALUE, Labels, rows_labelled
 from forecasting_lib.reading.spellings import advice_for, forms_of, unit_of
-
-FORMS = {"quarter": "q{}", "week": "w{}", "hour": "{}:00"}  # for a bare number under such a heading
-WEEKDAYS = {day: f"D{n}" for n, day in enumerate(["mon", "tue", "wed", "thu", "fri", "sat", "sun"])}
 
 
 def read_down(
@@ -28,14 +24,12 @@ def read_down(
         ]
         table = rows_labelled(table, row, [name for name in table if name not in [column, *once]])
     _refuse_split_thousands(table.loc[:, column:])
-    kept = _without_notes(table, column, None if dates is None else dates[table.index])
+    kept = without_notes(table, column, None if dates is None else dates[table.index])
     entries = kept[labels].assign(**{VALUE: kept[column]})
     if dates is not None:
-        entries[DATE] = cells = dates[kept.index]
-        weekly = not raw and role(times[0]) == "week" and unit_of("".join(cells[:1])) == "M"
-        if weekly and (advice := advice_for(list(cells), "V")):
-            cause = f"{cells.iloc[0]!r} in row {cells.index[0]} looks like a month, but is under {times[0]!r}"
-            raise ValueError(f"{cause}. {advice} For months, write %m for %V.")
+        entries[DATE] = dates[kept.index]
+        if not raw and len(times) == 1 and len(kept):
+            _ask_what_is_counted(entries[DATE], times[0])
     elif table.shape[1] == 1 and len(kept) > 1 and kept.index[-1] - kept.index[0] < 2 * (len(kept) - 1):
         # In a lone column an empty line is an empty cell, unless the whole file is double-spaced.
         lines = pd.RangeIndex(kept.index[0], kept.index[-1] + 1)
@@ -44,22 +38,34 @@ def read_down(
 
 
 def _joined(times: pd.DataFrame, raw: bool) -> pd.Series:
-    first, *rest = (c.str.removesuffix(".0") if mostly(sample(c), "number") else c for _, c in times.items())
+    floats = [name for name in times if any(re.fullmatch(r"\d+\.0", cell) for cell in sample(times[name]))]
+    first, *rest = (c.str.removesuffix(".0") if name in floats else c for name, c in times.items())
     if not rest:
         return first
-    if not raw:
-        rest = [c.mask(c.str.isdigit(), c.map(FORMS.get(role(c.name), "{}").format)) for c in rest]
+    rest = rest if raw else list(map(spelled_out, rest))
     years = first.mask((first == "") & (rest[0] != "")).ffill()  # often written only beside their first month
-    return years.fillna("").str.cat(rest, sep=" ").str.strip()
+    parts = zip(*(column.tolist() for column in [years.fillna(""), *rest]), strict=True)
+    return pd.Series([" ".join(cells).strip() for cells in parts], times.index, object)
 
 
-def _without_notes(table: pd.DataFrame, column: str, dates: pd.Series | None) -> pd.DataFrame:
+def _ask_what_is_counted(dates: pd.Series, heading: str) -> None:
+    """2024-01 is no month if it is headed Week, or if year after year ends at 04. Nor is 2401 a year."""
+    cells, unit = list(dates.unique()), role(heading)
+    example = f"Under {heading!r}, {cells[0]!r} in row {dates.index[0]}"
+    part = "V" if unit == "week" else "q" if unit == "quarter" or len(cells) > 4 else ""
+    if unit_of(cells[0]) == "M" and (advice := advice_for(cells, part)):
+        raise ValueError(f"{example} looks like a month. {advice} For months, write %m for %{part}.")
+    if unit in ("week", "month", "quarter") and all(map(YEAR.fullmatch, cells)):
+        raise ValueError(f"{example} looks like a year. Give its spelling, such as date_format='%y%m'.")
+
+
+def without_notes(table: pd.DataFrame, column: str, dates: pd.Series | None) -> pd.DataFrame:
     """The table without comments, repeated headings, footnotes, and totals that have no date."""
     rows, heading, values = table.to_numpy(), list(table.columns), table[column].to_numpy()
     labels = rows[:, 0] if dates is None else dates.to_numpy()
     worded = dates is None and column != heading[0] and mostly(list(labels[:300]), "text")
     notes, in_footer, forms = [], True, forms_of(labels)
-    usual = {form for form in set(forms) if kind(form) in ("date", "number")}
+    usual = {f for f in set(forms) if kind(f) in ("date", "number") or re.fullmatch(r"1[1\W]+", f)}
     for i in reversed(range(len(rows))):
         label, value = labels[i], values[i]
         if not in_footer and forms[i] in usual:
@@ -92,24 +98,3 @@ def _refuse_split_thousands(table: pd.DataFrame) -> None:
         ):
             cause = f"In row {pairs.index[0]}, {pairs.iloc[0]} seems to be one number split in two"
             raise ValueError(f'{cause}. Put quotes round any number that holds a comma: "1,234".')
-
-
-def check_file_order(labels: pd.DataFrame) -> None:
-    """Without dates the file's order stands, unless labels such as Apr, Mar, Feb show that it is wrong."""
-    for name in labels:
-        cells = sample(labels[name])
-        named = [part_of_year(cell) or WEEKDAYS.get(cell[:3].lower(), "") for cell in cells]
-        numbers = [tuple(map(int, re.findall(r"\d{1,9}", cell))) for cell in (named if all(named) else cells)]
-        if cells and (role(name) or (numbers[0] and (all(named) or mostly(cells, "text")))):
-            cause = f"Column {name!r} holds no full dates ({cells[0][:60]!r} in row {labels.index[0]})"
-            # Either number of a label such as 12/24 may be the one that counts most.
-            falls = [sum(a[::way] > b[::way] for a, b in pairwise(numbers)) for way in (1, -1)]
-            if min(falls) > 0 and max(falls) > (0.4 if all(named) else 0.6) * len(cells):
-                raise ValueError(
-                    f"{cause}, and does not run oldest first. Sort the rows, or write full dates."
-                )
-            season = "period=12" if role(name) == "month" else "the period"
-            notify(
-                f"{cause}, so the rows are taken in order, one step apart. Give seasonal methods {season}."
-            )
-            return

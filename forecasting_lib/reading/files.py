@@ -42,7 +42,7 @@ def read_sheet(path: Path, sheet: str | int | None, decimal: str = "", start: in
     if sheet:
         raise ValueError(f"{path.name} is a text file and has no sheets. Leave out sheet=.")
     text = UnicodeDammit(content, user_encodings=ENCODINGS).unicode_markup
-    if text is None or "\0" in text[:100]:
+    if text is None or text[:100].count("\0") > len(text[:100]) / 10:
         raise ValueError(f"{path.name} is neither text nor a workbook. Save it as CSV UTF-8 or .xlsx.")
     try:
         return _read_text(text, decimal, start)
@@ -87,15 +87,12 @@ def _separator(lines: list[str], decimal: str) -> str:
     filled = [line.strip() for line in lines if line.strip()]
     numbers = [line for line in filled if kind(line.strip('"')) == "number" and "\t" not in line]
     if numbers and sum(len(line) + 1 for line in numbers) >= score(best):
-        # 4,5 is one number under a heading with one name, unless the part before the comma is counting.
+        # 4,5 or 4 500 is one number, unless the first part is counting or the heading has a comma too.
         heading = filled[: filled.index(numbers[0])][-1:]
-        counts = [int(count[0]) for line in numbers if (count := re.match(r"\d{1,9}(?=,)", line))]
+        counts = [int(count[0]) for line in numbers if (count := re.match(r"\d{1,9}(?=[, ]\d)", line))]
         counting = len(counts) == len(numbers) and all(b == a + 1 for a, b in pairwise(counts))
-        if (
-            "," not in "".join(numbers)
-            or decimal == ","
-            or (heading and "," not in heading[0] and not counting)
-        ):
+        commas = "," in "".join(numbers) and all("," in line for line in heading)
+        if decimal == "," or not (counting or commas):
             return NO_SEPARATOR
     spaced = 2 * sum(best in line for line in filled) < len(filled) and score(" ") > max(score(best), 0)
     return " " if spaced else best
@@ -136,7 +133,9 @@ def _check_unpacked_size(content: bytes) -> None:
 def _cells(book: CalamineWorkbook, name: str, start: int) -> Rows:
     sheet = book.get_sheet_by_name(name)
     _limit((sheet.total_height + 1) * (sheet.total_width + 1), MAX_CELLS, "cells")
-    rows = ([_as_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False))
+    rows: list[list] = sheet.to_python(skip_empty_area=False)
+    for row in rows:
+        row[:] = map(_as_text, row)  # in place, as new lists would keep the garbage collector busy
     filled = {line: row for line, row in enumerate(rows, 1) if line >= start and any(row)}
     for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
         # A date or label merged down several rows belongs to each. A value does not.

@@ -11,10 +11,15 @@ from typing import Any
 import pandas as pd
 
 from forecasting_lib.inputs.notices import notify
-from forecasting_lib.reading.cells import Letter, Rows, has_data, kind, letter, listing, plain, role
+from forecasting_lib.reading.cells import Letter, Rows, has_data, kind, listing, plain, role
 
 Labels = str | Sequence[str]
 DATE, VALUE = "<date>", "<value>"  # the columns that a table is reduced to, beside its labels
+
+
+def letter(column: int) -> str:
+    """A column's name in a spreadsheet: A, B, … Z, AA."""
+    return (letter(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
 
 
 def _table(heading: list[str], rows: Rows) -> pd.DataFrame:
@@ -51,7 +56,8 @@ def find_table(rows: Rows, header: int | None) -> pd.DataFrame:
     # The row of names may have a title over it and a row of units under it.
     near = [row for row in cells[:start][:-4:-1] if len(row) >= min(len(usual), 2) and not has_data(row)]
     near = near[:1] if len(usual) == 1 else near
-    heading = max(near, key=lambda row: (len(set(row) - {""}), any(map(role, row))), default=[])
+    width = len(cells[core])
+    heading = max(near, key=lambda r: (-abs(len(set(r) - {""}) - width), any(map(role, r))), default=[])
     if sum(map(bool, heading)) < min(len(usual), 2) or (dated is not None and not any(heading[dated:][:1])):
         for i in range(start, core):  # a heading can hold numbers, as in "Date, 101, 102", but no date
             if re.fullmatch(r"\D+", "".join(cells[i][dated or 0 :][:1])):

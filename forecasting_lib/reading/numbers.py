@@ -30,6 +30,8 @@ SHAPES = bytes.maketrans(b"23456789", b"11111111")
 class StoredNumber(str):
     """A number that a workbook stored as a number: its point is certainly a decimal point."""
 
+    __slots__ = ()
+
 
 def shape(cell: str) -> str:
     """The cell with 1 for each digit but 0. A long column has few shapes, so they are quick to check."""
@@ -58,13 +60,13 @@ def read_numbers(column: pd.Series, decimal: str | None, separator: str) -> np.n
     doubts = {FLAG.sub("", form): examples[form] for form in examples if form in typed}
     mark = _decimal_mark(doubts, decimal, separator)
     simple = {form for form in examples if re.fullmatch(rf"-?\d*\{mark}?\d*", form)}
-    values = np.full(len(cells), np.nan)
+    values = [np.nan] * len(cells)
     for i, form in enumerate(shapes):
         if form in examples:
             values[i] = float(cells[i].replace(",", ".")) if form in simple else _number(cells[i], mark)
     if np.isinf(values).any():
         raise ValueError(f"The number in row {rows[np.isinf(values).argmax()]} is too large. Correct it.")
-    return values
+    return np.array(values)
 
 
 def _check_units(examples: dict[str, str]) -> None:

@@ -11,18 +11,18 @@ import numpy as np
 import pandas as pd
 
 from forecasting_lib.inputs.notices import notify
-from forecasting_lib.reading.across import find_heading_across, read_across
+from forecasting_lib.reading.across import find_heading_across, turned_down
 from forecasting_lib.reading.cells import find, plain
 from forecasting_lib.reading.clock import is_even, local_times
 from forecasting_lib.reading.columns import time_columns
 from forecasting_lib.reading.dates import read_dates
-from forecasting_lib.reading.down import check_file_order, read_down
+from forecasting_lib.reading.down import read_down, without_notes
 from forecasting_lib.reading.files import read_sheet
 from forecasting_lib.reading.grid import DATE, VALUE, Labels, find_table, rows_where
 from forecasting_lib.reading.numbers import StoredNumber, read_numbers, refuse_missing_codes
 from forecasting_lib.reading.spacing import evenly_spaced, of_one_unit
 from forecasting_lib.reading.stacked import with_years_joined
-from forecasting_lib.reading.totals import check_undated_totals
+from forecasting_lib.reading.undated import check_undated
 from forecasting_lib.timeline import MAX_POINTS
 
 Marks = str | float | Sequence[str | float] | Mapping[str | float, float | None]
@@ -84,7 +84,8 @@ def read_series(
     where = {find(name, table.columns): wanted for name, wanted in (where or {}).items()}
     table = rows_where(table, where)
     if across and dates is None and plain(column) not in map(plain, table):
-        name, entries = read_across(table, rows[across], column if row is None else row)
+        name, table = turned_down(table, rows[across], column if row is None else row)
+        entries = table.loc[without_notes(table[[DATE, VALUE]], VALUE, table[DATE]).index]
     else:
         column = None if column is None else find(column, table.columns)
         given = dates if isinstance(dates, list | tuple) else [dates] if dates else []
@@ -99,16 +100,19 @@ def read_series(
     if DATE in entries and len(entries) and date_format is None:
         entries = of_one_unit(entries, frequency)
     y = _values(entries[VALUE].rename(name), decimal, separator, missing)
-    entries = entries.loc[y.index]
     if DATE not in entries:
+        _tell_of_empty_entries(y, len(entries))
         if dates is None:
-            check_file_order(entries.drop(columns=VALUE))
-            check_undated_totals(y, entries.drop(columns=VALUE))
+            check_undated(y, entries.loc[y.index].drop(columns=VALUE))
         return y.reset_index(drop=True)
-    stamps = read_dates(entries[DATE], day_first, date_format)
+    stamps = read_dates(entries[DATE][y.index], day_first, date_format)
     by_day = bool(frequency or (duplicates and not is_even(stamps.written)))
-    y.index = local_times(stamps, timezone, by_day, f"{entries[DATE].iloc[0]!r} in row {entries.index[0]}")
-    return evenly_spaced(y, entries, frequency, duplicates)
+    moments = local_times(stamps, timezone, by_day, f"{entries[DATE][y.index[0]]!r} in row {y.index[0]}")
+    # The ends of the series need not be those of the file, as in a grid with the newest year on top.
+    inside = (moments >= moments[y.notna()].min()) & (moments <= moments[y.notna()].max())
+    y = y[inside]
+    _tell_of_empty_entries(y, len(entries))
+    return evenly_spaced(y.set_axis(moments[inside]), entries.loc[y.index], frequency, duplicates)
 
 
 def _check(name: str, value: object, allowed: object, wanted: str) -> None:
@@ -117,7 +121,7 @@ def _check(name: str, value: object, allowed: object, wanted: str) -> None:
 
 
 def _values(cells: pd.Series, decimal: str | None, separator: str, missing: Any) -> pd.Series:
-    """The numbers from the first value to the last. The user is told of whatever is missing."""
+    """The numbers from the first value to the last."""
     listed = [] if missing is None else [missing] if np.isscalar(missing) else missing
     marks: Mapping = listed if isinstance(listed, Mapping) else dict.fromkeys(listed)
     _check("missing", missing, not any(isinstance(v, str) for v in marks.values()), "marks, or their numbers")
@@ -131,9 +135,11 @@ def _values(cells: pd.Series, decimal: str | None, separator: str, missing: Any)
     y = pd.Series(values, cells.index, name=str(cells.name))
     if y.count() < 2:
         raise ValueError(f"A series needs at least two values, and {y.name!r} has {y.count()}.")
-    y = y.loc[y.first_valid_index() : y.last_valid_index()]
+    return y.loc[y.first_valid_index() : y.last_valid_index()]
+
+
+def _tell_of_empty_entries(y: pd.Series, in_file: int) -> None:
     if y.hasnans:
         notify(f"Missing values in {y.name!r}: {y.isna().sum():,}, the first in row {y.isna().idxmax()}.")
-    if len(y) < len(cells):
-        notify(f"Empty entries left out from the start or end of {y.name!r}: {len(cells) - len(y):,}.")
-    return y
+    if len(y) < in_file:
+        notify(f"Empty entries left out from the start or end of {y.name!r}: {in_file - len(y):,}.")

@@ -8,10 +8,9 @@ import pandas as pd
 from forecasting_lib.inputs.notices import held_notices, notify
 from forecasting_lib.inputs.regular import even_index, regularise
 from forecasting_lib.reading.clock import is_even
-from forecasting_lib.reading.columns import key_columns
+from forecasting_lib.reading.columns import ask_about_totals, key_columns
 from forecasting_lib.reading.grid import DATE, VALUE
 from forecasting_lib.reading.spellings import forms_of, unit_of
-from forecasting_lib.reading.totals import ask_about_totals
 from forecasting_lib.timeline import label, period_of
 
 UNITS = {"D": "days", "W": "weeks", "M": "months", "Q": "quarters", "H": "half-years", "Y": "years"}
@@ -64,7 +63,7 @@ def evenly_spaced(y: pd.Series, entries: pd.DataFrame, frequency: str | None, ho
         raise ValueError(f"Every row falls in {label(y.index, 0)}, and a series needs two dates or more.")
     with held_notices() as notices:  # the last is of skipped dates, which may turn out to be zeros
         try:
-            full = y.reindex(_every_step(y.index, frequency)) if frequency else regularise(y)
+            full = _with_every_step(y, frequency) if frequency else regularise(y)
         except ValueError:
             raise ValueError(_why_uneven(steps, entries.index)) from None
     if (skipped := full.isna() & ~full.index.isin(y.index)).any():
@@ -114,20 +113,22 @@ def _in_units(times: pd.Index, frequency: str) -> pd.Index:
     return days if frequency in "DW" else days.to_period(frequency)
 
 
-def _every_step(steps: pd.Index, frequency: str) -> pd.Index:
-    if isinstance(steps, pd.PeriodIndex):
-        return pd.period_range(steps[0], steps[-1])
-    freq = "D" if frequency == "D" else pd.offsets.Week(weekday=steps[0].weekday())
-    return pd.date_range(steps[0], steps[-1], freq=freq, unit=steps.unit)
+def _with_every_step(y: pd.Series, frequency: str) -> pd.Series:
+    if isinstance(y.index, pd.PeriodIndex):
+        return y.reindex(pd.period_range(y.index[0], y.index[-1]))
+    return y.asfreq("D" if frequency == "D" else pd.offsets.Week(weekday=y.index[0].weekday()))
 
 
 def _check_order(steps: pd.Index, rows: pd.Index) -> None:
     """January straight after December of the same year is a financial year, which sorting would scramble."""
-    if isinstance(steps, pd.PeriodIndex) and (season := period_of(steps)) > 1 and steps.is_unique:
-        back = (np.diff(steps.asi8) == 1 - season) & (steps.month[:-1] == 12)
-        if back.any() and (np.diff(steps.asi8) % season == 1).all():
-            i = back.argmax() + 1
-            raise ValueError(f"{steps[i]} in row {rows[i]} comes straight after {steps[i - 1]}. Correct it.")
+    if not isinstance(steps, pd.PeriodIndex) or (season := period_of(steps)) == 1:
+        return
+    for times in (steps.unique(), steps.unique()[::-1]):
+        back = (np.diff(times.asi8) == 1 - season) & (times.month[:-1] == 12)
+        if back.any() and np.mean(np.diff(times.asi8) % season == 1) > 0.75:
+            end, start = times[back.argmax() :][:2]
+            cause = f"{start} in row {rows[(steps == start).argmax()]} comes straight after {end}"
+            raise ValueError(f"{cause}, which is not calendar order. Write the calendar year beside each.")
 
 
 def _why_repeated(steps: pd.Index, labels: pd.DataFrame, dates: pd.Series, frequency: str | None) -> str:

@@ -23,6 +23,7 @@ MONTHS = [  # English, French, German, Spanish, Portuguese, Italian and Dutch
     "november novembre noviembre novembro",
     "december décembre dezember diciembre dezembro dicembre",
 ]
+WORD = re.compile(r"[a-zà-ÿ](?:(?<=w)/[ceb]|[a-zà-ÿ]+)")  # two letters or more, or w/c for a week
 PADDING = re.compile(r"(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?|st|nd|rd|th|of|de|fy|yr|w/.")
 # A spelling is a string of these fields: "d-m-yT" is day, month and year, then perhaps a time.
 FIELDS = {
@@ -81,7 +82,7 @@ def unit_of(cell: str) -> str:
 def respell(text: str) -> str:
     """Lines of dates in lower case, with months as m01 to m12, and without weekdays and other padding."""
     text = unicodedata.normalize("NFKC", text).lower().translate(str.maketrans("\t–‐年月日", " " * 6))
-    return re.sub(r"w/[ceb]|(?![ap]m\b)[^\W\d_]{2,}", lambda word: _respell_word(word[0]), text)
+    return WORD.sub(lambda word: _respell_word(word[0]), text)
 
 
 @lru_cache(maxsize=1024)

@@ -96,6 +96,10 @@ def examples_in(message):
             "2024-01-01",
             [5, 6, 7],
         ),
+        ("Quarter,GDP / 2023.1,5 / 2023.2,6 / 2023.3,7", ["count quarters"], "2023Q1", [5, 6, 7]),
+        (dated(["2023-1", "2023-2", "2023-3", "2023-4", "2024-1"]), ["quarters"], "2023Q1", range(5, 10)),
+        ("Month,Sales / 2312,5 / 2401,6", ["row 2 looks like a year"], "2023-12", [5, 6]),
+        ("Week,Sales / Week 51,5 / Week 52,6 / New Year,7", ["row 4 is unlike"], "0", [5, 6, 7]),
         (dated(["2020-52", "2020-53", "2021-01"]), ["ISO weeks"], "2020-12-21", [5, 6, 7]),
         (dated(["2023364", "2023365", "2024001"]), ["days of the year"], "2023-12-30", [5, 6, 7]),
         ("Year,DOY,T / 2023,365,5 / 2024,1,3 / 2024,2,2", ["days of the year"], "2023-12-31", [5, 3, 2]),
@@ -243,6 +247,13 @@ def test_the_corrections_that_a_message_asks_for(read, text, message, wrong, rig
 )
 def test_arguments(read, text, options, first, values):
     check(read(text, **options), first, values)
+
+
+def test_a_summary_under_undated_rows_is_not_taken_for_a_step(read):
+    text = "Month,Sales / Jan,5 / Feb,7 / Mar,6"
+    with pytest.raises(ValueError, match="'Max' in row 5 .* Delete"):
+        read(text + " / Max,7")
+    check(read(text), "0", [5, 7, 6])
 
 
 def test_a_label_in_two_columns_is_settled_by_where(read):
