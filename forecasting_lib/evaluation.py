@@ -207,7 +207,8 @@ def rolling_origin(
                     fit = method(series.iloc[:size])
                 else:
                     fit = fit.update(history.values[size - step : size])
-                forecast = fit.forecast(h).to_numpy()
+                # A fit of ours can skip dating its forecasts. Another package's may be used too.
+                forecast = fit._forecasts(h) if isinstance(fit, Fit) else np.asarray(fit.forecast(h))
         except ValueError as problem:
             raise ValueError(f"At origin {label(history.index, size - 1)}: {problem}") from None
         errors[row] = history.values[size : size + h] - forecast

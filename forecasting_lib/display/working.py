@@ -84,12 +84,12 @@ class Step:
 def explain(fit: SmoothingFit, t: Any, digits: int | None, form: str) -> Working:
     if form not in ("average", "error"):
         raise ValueError(f'form must be "average" or "error", not {form!r:.60}.')
-    step = Step(fit, t, digits)
-    _, level, trend, season = fit._rows[step.row]
-    old_level, old_trend = fit._rows[step.row - 1, 1:3] if step.row else fit._start[[LEVEL, TREND]]
+    step, rows = Step(fit, t, digits), fit._rows
+    _, level, trend, season = rows[step.row]
+    old_level, old_trend = rows[step.row - 1, 1:3] if step.row else fit._start[[LEVEL, TREND]]
     places = fit._places(0, step.row + 1)
     same_place = np.flatnonzero(places[:-1] == places[-1])
-    old_season = fit._rows[same_place[-1], 3] if same_place.size else fit._start[SEASON + places[-1]]
+    old_season = rows[same_place[-1], 3] if same_place.size else fit._start[SEASON + places[-1]]
     step.add_values({"level": level, "trend": trend, "season": season})
     step.add_values({"old_level": old_level, "old_trend": old_trend, "old_season": old_season})
     step.add_rates({name: fit._start[SLOTS[name]] for name in GREEK})

@@ -75,6 +75,16 @@ def test_rolling_origins_see_only_the_past():
     assert list(fl.rolling_origin(np.arange(500), fl.naive).index) == list(range(399, 499))
 
 
+def test_rolling_origins_take_another_packages_fits():
+    from statsmodels.tsa.holtwinters import SimpleExpSmoothing
+
+    def theirs(y):
+        model = SimpleExpSmoothing(y, initialization_method="known", initial_level=1)
+        return model.fit(smoothing_level=0.5, optimized=False)
+
+    assert list(fl.rolling_origin(TRAIN, theirs)[1]) == approx([2 - 3, 8 - 2.5])
+
+
 def test_rolling_origins_sum_up_their_notices_in_one():
     with pytest.warns(fl.DataWarning, match="24 of 24 origins .* 35 of 47 values are zero") as told:
         fl.rolling_origin(SPARSE * 4, fl.ses)
