@@ -84,7 +84,8 @@ def _write_table(
     index, values = longer._history.index, longer._history.values
     state_row = first - 1  # the row that holds the latest level and trend
     results = dict(zip(("forecast", "level", "trend", "season"), longer._rows.T, strict=True))
-    results["error"] = values - longer._one_step
+    results["forecast"] = longer._one_step  # which is blank where the first value starts the level
+    results["error"] = values - results["forecast"]
     for t, place in enumerate(longer._places(0, values.size)):
         row = first + t
         sheet.write(f"A{row}", label(index, t))
@@ -92,7 +93,7 @@ def _write_table(
             continue
         if not np.isnan(values[t]):
             sheet.write(f"B{row}", values[t])
-        if np.isnan(longer._one_step[t]):  # level0="first"
+        if np.isnan(results["forecast"][t]):  # level0="first"
             sheet.write_formula(f"E{row}", f"=B{row}", plain["level"], values[t])
             sheet.write_row(f"A{first - 1}", [None] * 5, plain["level"])
         else:
