@@ -10,7 +10,7 @@ from forecasting_lib.inputs.notices import notify
 MISSING = re.compile(r"[-–—.…*?:_]*|: [a-z]|n[./]?[ad]\.?|nan|null|none|missing|#n/a|#[a-z/\d]+[!?]", re.I)
 DASH = re.compile(r"[$€£]?\s*[-–—]\s*[$€£]?")
 # Provisional, revised, estimated and the like. The letters are those that are not also common units.
-FLAG = re.compile(r"(?<=[\d%)])(\s?([*#†‡]+|[(\[][bdefprux][)\]]|[preEPR]{1,2})|\s[bdepru]{1,3})$")
+FLAG = re.compile(r"(?<=[\d%)])(\s?([*#†‡]+|[(\[][bdefprux][)\]]|[preEPR]{1,2})|\s[bdepu]{1,3})$")
 CURRENCY = r"[A-Z]{0,2}[$€£¥₹₩₽]|[A-Z]{3}(?=\s)"
 NUMBER = re.compile(
     rf"(?P<before>[-−–+(]?)\s?(?P<currency>(?:{CURRENCY})?)\s?(?P<sign>[-−–+(]?)"
@@ -72,12 +72,14 @@ def read_numbers(column: pd.Series, decimal: str | None, separator: str) -> np.n
 def _check_units(examples: dict[str, str]) -> None:
     """900k beside 1.1M cannot be read by dropping the letters. A currency sign on only some cells can."""
     units: dict[str, str] = {}
+    styles = {form: re.sub(r"\d+", "1", form) for form in examples}
+    # 3.0p beside 3.1 is provisional, but 95p beside 1.05 or £2 is pence.
+    pence = {"1p", "1.1p"} - {style + "p" for style in styles.values()}
+    flagged = [form for form in examples if FLAG.search(form) and styles[form] not in pence]
     for form, example in examples.items():
-        if (number := NUMBER.fullmatch(FLAG.sub("", form))) and "1" in form:  # zero is zero in any unit
+        number = NUMBER.fullmatch(FLAG.sub("", form) if form in flagged else form)
+        if number and "1" in form:  # zero is zero in any unit
             units.setdefault(number["currency"] + number["unit"], example)
-    flagged = [form for form in examples if FLAG.search(form)]
-    if "£" in units and (pence := [form for form in flagged if re.fullmatch(r"[\d.]+p", form)]):
-        units["p"] = examples[pence[0]]
     if any(re.fullmatch(CURRENCY, unit) for unit in units):
         units.pop("", None)
     if len(units) > 1:

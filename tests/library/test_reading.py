@@ -296,6 +296,8 @@ def test_local_times_saved_as_utc_need_their_zone(read, zone, time, steps, unix)
         (column_of([5, "inf", 6]), "row 3 is not a number"),
         (column_of([5, 6, "1e999"]), "row 4 is too large"),
         (column_of(["5.5", "6,5"]), "row 3"),
+        (column_of(["1.20", "95p"]), "units differ"),
+        (column_of(["1.20", "5.00 dr"]), "units differ"),
         (column_of(["900k", "1.1M"]), "units differ"),
         (column_of(["0.5", "6%"]), "units differ"),
         (column_of([987, "1,234", 5], ","), "Row 3 has more cells"),
