@@ -12,10 +12,11 @@ def warm_up() -> None:
     """Make the calls that most notebooks make, the earliest chapters' first."""
     passengers = fl.load("air_passengers")
     by_hand = fl.ses([1, 3, 2, 4, 3], alpha=0.5)
-    for fit in (by_hand, fl.ses(passengers), fl.holt_winters(passengers)):
+    for fit in (by_hand, fl.ses(passengers), fl.holt_winters(passengers), fl.seasonal_naive(passengers)):
         fit.interval(2)
         fit.simulate(2, paths=2)
     fl.combined(passengers).plot(2)
+    fl.combined(fl.load("co2_weekly")).interval(2)  # long seasons have compiled code of their own
 
 
 @contextmanager
