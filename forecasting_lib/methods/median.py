@@ -35,7 +35,7 @@ class MedianFit(Fit):
         return np.median([member._one_step for member in self._members.values()], axis=0)
 
     def _path(self, h: int) -> np.ndarray:
-        return _middle(self._opinions(h))
+        return np.median(self._opinions(h), axis=0)
 
     def _spread(self, h: int) -> Spread:
         spreads = [spread for member in self._members.values() if (spread := member._spread(h))]
@@ -45,14 +45,10 @@ class MedianFit(Fit):
         variance = np.mean([spread.deviation**2 for spread in spreads], axis=0) * n / free
         of_seasons = variance / np.cumsum(carry**2)[-h:] * self._estimated / n
         of_parameters = variance * WIDENING * (self._history.missing_at_end + np.arange(1, h + 1)) / n
-        of_opinions = DISAGREEMENT * ((opinions - _middle(opinions)) ** 2).mean(axis=0)
+        of_opinions = DISAGREEMENT * ((opinions - np.median(opinions, axis=0)) ** 2).mean(axis=0)
         freedom = min(max(free - 3, 1), MOST_FREEDOM)
         return Spread(np.sqrt(variance + of_seasons), carry, np.sqrt(of_parameters + of_opinions), freedom)
 
     def _with_history(self, history: History) -> Self:
         members = {name: member._with_history(history) for name, member in self._members.items()}
         return replace(self, _history=history, _members=members)
-
-
-def _middle(paths: np.ndarray) -> np.ndarray:
-    return np.sort(paths, axis=0)[len(paths) // 2]
