@@ -16,9 +16,10 @@ from forecasting_lib.search.estimation import STARTS, Search
 
 from .decomposition import SeasonalFit, adjusted
 from .median import MedianFit
+from .scale import Scale, best_scale
 from .seasons import MEMORY, Season, find_period, measure, trend_of
 from .smoothing_fit import SmoothingFit
-from .taylor import best_taylor_fits
+from .taylor import NAMES, best_taylor_fits
 from .theta import SlopeFit, slope_of
 from .wrapper import WrapperFit
 
@@ -31,14 +32,15 @@ class CombinedFit(WrapperFit):
     """The median of five forecasts, made with the same shocks set aside, scale and seasons."""
 
     _inner: SeasonalFit
-    _roots: bool
-    _shocks: np.ndarray | None  # their positions, or None if the user keeps them
+    _scale: Scale
+    _shocks: np.ndarray  # their positions
+    _keep_shocks: bool
     _allow_negative: bool
 
     @property
     def set_aside(self) -> pd.Series:
         """The past values that were treated as missing."""
-        return self.y.iloc[[] if self._shocks is None else self._shocks]
+        return self.y.iloc[self._shocks]
 
     @property
     def candidates(self) -> pd.DataFrame:
@@ -46,13 +48,9 @@ class CombinedFit(WrapperFit):
         from forecasting_lib.display.formatting import Table
 
         members = self._median._members
-        rows = [
-            member.params | {"opinion": name, "weight": 1 / len(members)} for name, member in members.items()
-        ]
-        table = Table(rows, pd.Index([member.name for member in members.values()], name="model"), digits=3)
-        return table.filter(
-            ["opinion", "alpha", "beta_star", "phi", "drift", "gamma", "gamma_long", "rho", "weight"]
-        )
+        rows = [fit.params | {"opinion": name, "weight": 1 / len(members)} for name, fit in members.items()]
+        table = Table(rows, pd.Index([fit.name for fit in members.values()], name="model"), digits=3)
+        return table.filter(["opinion", *NAMES, "rho", "weight"])
 
     def opinions(self, h: Horizon = 1) -> pd.DataFrame:
         """The forecasts of each opinion. The combined forecast is the median of each row."""
@@ -71,17 +69,15 @@ class CombinedFit(WrapperFit):
         return self._history.lowest >= 0 and not self._allow_negative
 
     def _forward(self, history: History) -> np.ndarray:
-        return _rescaled(_without(history, self._shocks).values, self._roots)
+        return self._scale.forward(_without(history, self._shocks).values)
 
     def _back(self, values: np.ndarray, start: int) -> np.ndarray:
-        if not self._roots:
-            return values
-        return np.maximum(values, 0) ** 2 if self._stops_at_zero else values * np.abs(values)
+        values = self._scale.back(values, start)
+        return np.maximum(values, 0) if self._scale.roots and self._stops_at_zero else values
 
     def _with_history(self, history: History) -> Self:
-        shocks = self._shocks
-        if shocks is not None:
-            shocks = _set_aside(history, tuple(season.ahead.size for season in self._inner._seasons), shocks)
+        periods = tuple(season.ahead.size for season in self._inner._seasons)
+        shocks = self._shocks if self._keep_shocks else _set_aside(history, periods, self._shocks)
         return WrapperFit._with_history(replace(self, _shocks=shocks), history)
 
     def _summary_rows(self) -> list[tuple[str, Any, str]]:
@@ -90,22 +86,17 @@ class CombinedFit(WrapperFit):
             ("Season", season.ahead.size, f"{kind}; the evidence supports {season.kept:.0%} of its size")
             for season in self._inner._seasons
         ] or [("Season", "none", "")]
-        rows.append(("Scale", "square roots" if self._roots else "as given", ""))
-        if self.set_aside.size:
-            rows.append(
-                ("Set aside", self.set_aside.size, described(self._history, cast(np.ndarray, self._shocks)))
-            )
+        rows.append(("Scale", "square roots" if self._scale.roots else "as given", ""))
+        if self._scale.growth:
+            curve = "a straight line" if self._scale.straight else "an exponential curve"
+            rows.append(("Growth", f"{100 * self._scale.growth:.2g}% a step", f"divided out as {curve}"))
+        if self._shocks.size:
+            rows.append(("Set aside", self._shocks.size, described(self._history, self._shocks)))
         if self._stops_at_zero:
             rows.append(("Floor", 0, "as no value is negative"))
         count = len(self._median._members)
-        return [
-            *rows,
-            (
-                "Opinions",
-                count,
-                "the forecast is their median" if count > 1 else "no trend, as demand is sporadic",
-            ),
-        ]
+        remark = "the forecast is their median" if count > 1 else "no trend, as demand is sporadic"
+        return [*rows, ("Opinions", count, remark)]
 
 
 def combined(
@@ -121,26 +112,29 @@ def combined(
     history.require(2, "The combined forecast", "Use fl.naive.")
     chosen = period is not None
     period, periods = _decide_seasons(history, period)
-    shocks = None if keep_shocks else _set_aside(history, periods, history.seen[:0])
+    none = np.empty(0, dtype=int)
+    shocks = none if keep_shocks else _set_aside(history, periods, none)
     calm = _without(history, shocks)
     positive = history.lowest >= 0 and not allow_negative
     noise = _share_of_noise(calm, periods) if positive else 0.0
-    roots, sporadic = positive and noise < 0.05, noise > 0.25
-    if sporadic and not chosen:  # with more places than orders, each order would become a peak of its own
+    scale, sporadic = Scale(roots=positive and noise < 0.05), noise > 0.25
+    if sporadic:  # with more places than orders, each order would become a peak of its own
         orders = np.count_nonzero(calm.observed > calm.observed.mean())
-        periods = tuple(each for each in periods if each <= orders)
-    scaled = calm.with_values(_rescaled(calm.values, roots))
-    long = bool(periods) and periods[-1] >= 24 and calm.seen.size > 330 and not sporadic
-    seasons, multiplies = _measure_seasons(scaled, periods, long or sporadic, roots)
+        periods = tuple(each for each in periods if chosen or each <= orders)
+    elif positive and period not in (1, 4, 12):  # for years, quarters and months, choosing does not pay
+        scale = best_scale(calm, periods, scale)
+    scaled = calm.with_values(scale.forward(calm.values))
+    long = bool(periods) and (scale.growth != 0 or (periods[-1] >= 24 and calm.seen.size > 330))
+    seasons, multiplies = _measure_seasons(scaled, periods, long or sporadic, scale.roots)
     rest = scaled.with_values(adjusted(scaled, seasons, multiplies))
-    if long:
+    if long and not sporadic:
         members: dict[str, Fit] = dict(zip(PLACINGS, best_taylor_fits(rest, periods, 5), strict=True))
     else:
         members = _trend_opinions(rest, sporadic)
-    estimated = sum(season.kept * (season.ahead.size - 1) for season in seasons)
+    estimated = sum(season.estimated for season in seasons)
     median = MedianFit("Combined", period, rest, members, estimated, positive and not long)
     inner = SeasonalFit("Combined", period, scaled, median, seasons, multiplies)
-    return CombinedFit("Combined", period, history, inner, roots, shocks, allow_negative)
+    return CombinedFit("Combined", period, history, inner, scale, shocks, keep_shocks, allow_negative)
 
 
 def _decide_seasons(history: History, given: Seasons | None) -> tuple[Seasons, tuple[int, ...]]:
@@ -181,15 +175,10 @@ def _set_aside(history: History, periods: tuple[int, ...], known: np.ndarray) ->
     return known
 
 
-def _without(history: History, shocks: np.ndarray | None) -> History:
+def _without(history: History, shocks: np.ndarray) -> History:
     values = history.values.copy()
-    if shocks is not None:
-        values[shocks] = np.nan
+    values[shocks] = np.nan
     return history.with_values(values)
-
-
-def _rescaled(values: np.ndarray, roots: bool) -> np.ndarray:
-    return np.sign(values) * np.sqrt(np.abs(values)) if roots else values
 
 
 def _share_of_noise(history: History, periods: tuple[int, ...]) -> float:

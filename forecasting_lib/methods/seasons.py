@@ -19,6 +19,7 @@ class Season(NamedTuple):
     past: np.ndarray
     ahead: np.ndarray
     kept: float = 1.0  # the share of the measured pattern that is believed
+    estimated: float = 0.0  # how many numbers were estimated, each counted by the share believed
 
 
 def on_calendar(history: History, period: int) -> tuple[np.ndarray, np.ndarray]:
@@ -34,6 +35,11 @@ def centred_average(y: np.ndarray, period: int) -> np.ndarray:
     sums = np.append(0, np.cumsum(y - y[0]))
     average = y[0] + (sums[period:] - sums[:-period]) / period
     return average if period % 2 else (average[:-1] + average[1:]) / 2
+
+
+def place_means(values: np.ndarray, places: np.ndarray) -> np.ndarray:
+    """For each value, the mean of all those with its place in the season."""
+    return np.bincount(places, values)[places] / np.bincount(places)[places]
 
 
 def trend_of(history: History, period: int) -> np.ndarray:
@@ -52,26 +58,31 @@ def measure(history: History, swings: np.ndarray, period: int, memory: float) ->
     cycles = (steps - steps.max() - 1) // period  # counted from the end, so that the last one is whole
     cells = (cycles - cycles.min()) * period + steps % period
     counts = np.bincount(cells[history.seen], minlength=-cycles.min() * period).reshape(-1, period)
-    parts = [swings[history.seen]]
+    swings = swings[history.seen]
+    parts = [(swings, period - 1)]  # each with the number of values that it needs
     if period > 24:  # the broad shape of a long season is far surer than its details
         width = period // 24 * 2 + 1
-        broad = centred_average(np.pad(parts[0], width // 2, "reflect"), width)
-        parts = [broad, parts[0] - broad]
-    measured, believed = np.zeros(counts.shape), np.zeros(counts.shape)
-    for part in parts:
+        broad = centred_average(np.pad(swings, width // 2, "reflect"), width)
+        parts = [(broad, period // width), (swings - broad, period - 1 - period // width)]
+    measured, believed, estimated = np.zeros(counts.shape), np.zeros(counts.shape), 0.0
+    for part, size in parts:
         pattern, share = _pattern(part, cells[history.seen], counts, memory)
         measured, believed = measured + pattern, believed + pattern * share
+        estimated += size * _kept(pattern * share, pattern)
     believed -= believed.mean(axis=1, keepdims=True)
-    kept = believed[-1].std() / measured[-1].std() if believed[-1].any() else 0.0
-    return Season(believed.ravel()[cells], believed[-1], min(kept, 1.0))
+    return Season(believed.ravel()[cells], believed[-1], _kept(believed, measured), estimated)
+
+
+def _kept(believed: np.ndarray, measured: np.ndarray) -> float:
+    return min(believed[-1].std() / (measured[-1].std() or 1), 1.0)
 
 
 def _pattern(
     swings: np.ndarray, cells: np.ndarray, counts: np.ndarray, memory: float
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each place's mean over nearby cycles, a row for each cycle; and the share of it to believe."""
-    period, in_place = counts.shape[1], np.maximum(counts.sum(axis=0), 1)
-    usual = (np.bincount(cells % period, swings, period) / in_place)[cells % period]
+    period = counts.shape[1]
+    usual = place_means(swings, cells % period)
     noise = swings - usual
     limit = 3 * np.abs(noise).mean()  # so that one odd cycle, or a shift in the level, counts for less
     noise = noise.clip(-limit, limit)
@@ -106,14 +117,14 @@ def find_period(history: History) -> int:
         # The changes must repeat, which a wandering series' do not, and the swings must repeat clearly.
         score = _score(changes, period, 2)
         if score < best_score:
-            swings = y[period // 2 : y.size - period // 2] - centred_average(y, period)
-            if _score(swings, period, 4) < -16:
+            swings = y - np.pad(centred_average(y, period), period // 2, "edge")  # every cycle has a say
+            clear = 16 + 32 / (period - 1) ** 2  # about a short average, even noise zigzags
+            if _score(swings, period, 4) < -clear:
                 best, best_score = period, score
     return best
 
 
 def _score(values: np.ndarray, period: int, charge: float) -> float:
     """Like a difference in AIC: below zero if a mean for each place is worth its charge."""
-    places, values = np.arange(values.size) % period, values - values.mean()
-    left = values - (np.bincount(places, values) / np.bincount(places))[places]
+    left, values = values - place_means(values, np.arange(values.size) % period), values - values.mean()
     return values.size * np.log((left @ left + 1e-20) / (values @ values + 1e-20)) + charge * (period - 1)

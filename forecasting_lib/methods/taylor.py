@@ -5,14 +5,14 @@ rate rho, and the rates are chosen by how well they forecast two whole cycles ah
 """
 
 import itertools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from forecasting_lib.fit import Fit
-from forecasting_lib.inputs.history import History, Seasons, seasons_in
+from forecasting_lib.inputs.history import History
 from forecasting_lib.recursion import compiled, predict, update
 from forecasting_lib.search.optimiser import SOURCES
 from forecasting_lib.spread import Spread
@@ -23,21 +23,47 @@ NAMES = ("alpha", "beta_star", "phi", "drift", "gamma", "gamma_long")
 LEVELS = (  # alpha, beta_star, phi, and the share of the long-run slope to start with
     *((alpha, 0, 1, 0) for alpha in (0, 0.01, 0.05, 0.2, 0.8)),
     *((alpha, 0, 1, 1) for alpha in (0.005, 0.05, 0.8)),
+    (0.01, 0.1, 0.995, 0),
     (0.02, 0.02, 0.99, 0),
     (0.05, 0.05, 0.98, 0),
 )
 GAMMAS = (0, 0.1, 0.3, 0.7, 1)  # for the shortest season
 LONG_GAMMAS = (0, 0.15, 0.4)  # for the others
-RHOS = (0, 0.5, 0.8, 0.95, 0.99)
 ORIGINS = 60
-RECENT = 0.97  # for the interval, each origin counts this much less than the next
-OPTIMISM = 1.08  # rates that were chosen for their past errors will do a little worse
+RECENT = 0.95  # for the interval, each origin counts this much less than the next
+
+
+class _Trial:
+    """A series laid out for forecasting `h` steps, about two short cycles, from past origins."""
+
+    def __init__(self, history: History, periods: tuple[int, ...]) -> None:
+        self.history, self.periods = history, periods
+        self.h = min(max(2 * periods[0], periods[-1] // 4), history.seen.size // 6, 600)
+        self.places = self._places(self.h)
+        self.level = history.observed[: periods[-1]].mean()  # halfway through the first long cycle
+        later = history.seen[history.seen.size // 4 : -1]
+        gap = min(self.h // 4 + 1, later.size // ORIGINS + 1)
+        self.origins = later[::-gap][:ORIGINS][::-1].copy()
+        self.targets = self.origins[:, None] + np.arange(1, self.h + 1)
+        actual = np.append(history.values, np.full(self.h, np.nan))[self.targets]
+        self.actual, self.known = np.nan_to_num(actual), ~np.isnan(actual)
+
+    def run(self, rates: np.ndarray, origins: np.ndarray, h: int) -> tuple[np.ndarray, ...]:
+        """The one-step forecasts and their errors, and `h` forecasts from each origin."""
+        y, places = self.history.values, self.places if h <= self.h else self._places(h)
+        level = self.level - rates[NAMES.index("drift")] * self.periods[-1] / 2
+        fitted, ahead = _smooth(y, self.history.span.start, places, level, rates, origins, h)
+        return fitted, np.where(np.isnan(y), 0, y - fitted), ahead
+
+    def _places(self, h: int) -> np.ndarray:
+        return np.array([self.history.places(period, 0, self.history.size + h) for period in self.periods])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TaylorFit(Fit):
     """A level, a trend, and corrections to seasons that have already been taken out."""
 
+    _trial: _Trial
     _rates: np.ndarray  # in the order of NAMES
     _rho: float
 
@@ -47,14 +73,11 @@ class TaylorFit(Fit):
 
     @cached_property
     def _one_step(self) -> np.ndarray:
-        fitted, _, _ = _Trial(self._history, self.period, 1).run(self._rates, np.empty(0, dtype=np.int64))
-        errors = np.nan_to_num(self._history.values - fitted)
+        fitted, errors, _ = self._trial.run(self._rates, self._trial.origins, 0)
         return fitted + self._rho * np.append(0, errors[:-1])
 
     def _path(self, h: int) -> np.ndarray:
-        steps, last = self._steps(h), self._history.seen[-1:]
-        _, ahead, error = _Trial(self._history, self.period, steps).run(self._rates, last)
-        return (ahead[0] + error * self._rho * self._carry(steps))[-h:]
+        return self._from_origins(self._history.seen[-1:], self._steps(h))[0, -h:]
 
     def _spread(self, h: int) -> Spread:
         """The errors that these rates made from past origins, and further ahead what the model implies."""
@@ -64,69 +87,64 @@ class TaylorFit(Fit):
         growth = np.cumsum(carry**2)
         variance = np.append(by_step, by_step[-1] * growth[by_step.size :] / growth[by_step.size - 1])
         places = self._history.places(by_place.size, self._history.size, self._history.size + h)
-        return Spread(OPTIMISM * np.sqrt(variance[steps - h : steps] * by_place[places]), carry[:steps])
+        return Spread(np.sqrt(variance[steps - h : steps] * by_place[places]), carry[:steps])
 
     @cached_property
     def _past_errors(self) -> tuple[np.ndarray, np.ndarray]:
-        """The mean squared error at each step ahead, and its ratio to that at each place in the season."""
+        """The variance at each step ahead, and what to multiply it by at each place in the season."""
         from scipy.optimize import isotonic_regression  # here, as it is slow to import
 
-        trial, period = _Trial(self._history, self.period), seasons_in(self.period)[0]
-        _, ahead, error = trial.run(self._rates, trial.origins)
-        errors = trial.actual - ahead - np.outer(error, self._rho * self._carry(trial.h))
-        weights = trial.known * RECENT ** np.arange(len(errors))[::-1, None]
-        squares = weights * errors**2
-        by_step = isotonic_regression(
-            squares.sum(axis=0) / np.maximum(weights.sum(axis=0), 1e-9)
-        ).x  # never falls
-        places = trial.places[0][trial.targets].ravel()
-        expected = np.bincount(places, (weights * by_step).ravel(), period)
-        prior = 0.3 * expected.mean() + 1e-300  # a place's few errors are not the whole story
-        return by_step, (np.bincount(places, squares.ravel(), period) + prior) / (expected + prior)
+        trial, period = self._trial, self._trial.periods[0]
+        weights = trial.known * RECENT ** np.arange(trial.origins.size)[::-1, None]
+        squares = weights * (trial.actual - self._from_origins(trial.origins, trial.h)) ** 2
+        by_step = isotonic_regression(squares.sum(axis=0) / weights.sum(axis=0).clip(1e-9)).x  # never falls
+        expected, places = weights * by_step + 1e-300, trial.places[0][trial.targets].ravel()
+        found, due = (np.bincount(places, each.ravel(), period) for each in (squares, expected))
+        by_place = (found + due.mean()) / (due + due.mean())  # a place's few errors are only half the story
+        # Allow for more if the errors were large of late, or if their size varied between origins.
+        sizes, counts = squares.sum(axis=1) / expected.sum(axis=1), weights.sum(axis=1)
+        lately = np.average(sizes, weights=counts**2)
+        unsteadiness = np.sqrt(np.average((sizes - 1) ** 2, weights=counts))
+        sound = 3 * trial.h // 4 + 1  # a curve that may not fall ends too high, by chance
+        return by_step[:sound] * lately * (0.8 + 0.7 * unsteadiness), by_place
+
+    def _from_origins(self, origins: np.ndarray, h: int) -> np.ndarray:
+        _, errors, ahead = self._trial.run(self._rates, origins, h)
+        return ahead + self._echo(errors[origins], h)
+
+    def _echo(self, errors: np.ndarray, h: int) -> np.ndarray:
+        """What each error, as it fades, adds to the next `h` forecasts."""
+        return np.outer(errors, self._rho * self._carry(h))
 
     def _carry(self, steps: int) -> np.ndarray:
-        return _carries(self._rates, seasons_in(self.period), steps, np.array([self._rho]))[0]
+        """The share of a shock left after each step: in the states, and as a fading error."""
+        alpha, beta_star, phi, _, gamma, gamma_long = self._rates
+        carry = alpha * (1 + beta_star * (np.cumsum(phi ** np.arange(steps)) - 1))
+        for k, period in enumerate(self._trial.periods):
+            carry[::period] += gamma if k == 0 else gamma_long
+        carry[0] = 1
+        return np.convolve(carry, self._rho ** np.arange(min(steps, 300)))[:steps]
+
+    def _with_history(self, history: History) -> Self:
+        return replace(self, _history=history, _trial=_Trial(history, self._trial.periods))
 
 
-def best_taylor_fits(history: History, period: Seasons, count: int) -> list[TaylorFit]:
+def best_taylor_fits(history: History, periods: tuple[int, ...], count: int) -> list[TaylorFit]:
     """Try every set of rates from past origins, and keep those with the lowest absolute error."""
-    trial, slope, rhos = _Trial(history, period), slope_of(history), np.array(RHOS, dtype=float)
-    long_gammas = LONG_GAMMAS if len(trial.periods) > 1 else (0,)
-    scored = []
+    trial, slope = _Trial(history, periods), slope_of(history)
+    long_gammas = LONG_GAMMAS if len(periods) > 1 else (0,)
+    losses = {}
     for (alpha, beta_star, phi, share), gamma, gamma_long in itertools.product(LEVELS, GAMMAS, long_gammas):
         if alpha + gamma + gamma_long <= 1.25:  # beyond that, an error is corrected twice over
             rates = np.array([alpha, beta_star, phi, share * slope, gamma, gamma_long], dtype=float)
-            _, ahead, error = trial.run(rates, trial.origins)
-            echoes = rhos[:, None] * _carries(rates, trial.periods, trial.h, rhos)
-            losses = _losses(trial.actual - ahead, trial.known, error, echoes).sum(axis=1)
-            scored.append((losses.min(), rates, RHOS[losses.argmin()]))
-    scored.sort(key=lambda entry: entry[0])
-    return [TaylorFit("Taylor", period, history, rates, rho) for _, rates, rho in scored[:count]]
-
-
-class _Trial:
-    """A series laid out for forecasting `h` steps, by default two short cycles, from past origins."""
-
-    def __init__(self, history: History, period: Seasons, h: int | None = None) -> None:
-        self.periods = seasons_in(period)
-        self.h = h or min(max(2 * self.periods[0], self.periods[-1] // 4), history.seen.size // 6, 600)
-        self.y, self.first = history.values, history.span.start
-        self.level = history.observed[: self.periods[-1]].mean()  # halfway through the first long cycle
-        self.places = np.array([history.places(each, 0, history.size + self.h) for each in self.periods])
-        later = history.seen[history.seen.size // 4 : -1]
-        gap = min(self.h // 4 + 1, later.size // ORIGINS + 1)
-        self.origins = later[::-gap][:ORIGINS][::-1].copy()
-        self.targets = self.origins[:, None] + np.arange(1, self.h + 1)
-        actual = np.append(self.y, np.full(self.h, np.nan))[self.targets]
-        self.actual, self.known = np.nan_to_num(actual), 1.0 - np.isnan(actual)
-
-    def run(self, rates: np.ndarray, origins: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The one-step forecasts; the forecasts from each origin, and the error made there."""
-        fitted, ahead = np.full(self.y.size, np.nan), np.empty((origins.size, self.h))
-        seasons = np.zeros((len(self.periods), self.periods[-1]))
-        level = self.level - rates[NAMES.index("drift")] * self.periods[-1] / 2
-        _smooth(self.y, self.first, self.places, level, seasons, rates, origins, fitted, ahead)
-        return fitted, ahead, self.y[origins] - fitted[origins]
+            _, errors, ahead = trial.run(rates, trial.origins, trial.h)
+            late = errors[trial.origins[0] :]
+            left = late[3:] @ late[:-3] / (late @ late or 1)  # the share of an error after three steps
+            rho = min(max(left, 0) ** (1 / 3), 0.99)
+            fit = TaylorFit("Taylor", periods, history, trial, rates, float(rho))
+            ahead += fit._echo(errors[trial.origins], trial.h)
+            losses[fit] = np.abs(trial.actual - ahead)[trial.known].sum()
+    return sorted(losses, key=lambda fit: losses[fit])[:count]
 
 
 @compiled
@@ -135,22 +153,15 @@ def _smooth(
     first: int,
     places: np.ndarray,
     level: float,
-    seasons: np.ndarray,
     rates: np.ndarray,
     origins: np.ndarray,
-    fitted: np.ndarray,
-    ahead: np.ndarray,
+    steps: int,
     _sources: int = SOURCES,  # with a second checksum, numba would take its slow path on every call
-) -> None:
+) -> tuple[np.ndarray, np.ndarray]:
     """The usual additive step, in which the season is a sum of several."""
-    alpha, beta_star, phi, trend, gamma, gamma_long = (
-        rates[0],
-        rates[1],
-        rates[2],
-        rates[3],
-        rates[4],
-        rates[5],
-    )
+    alpha, beta_star, phi, trend, gamma, gamma_long = rates
+    fitted, ahead = np.full(y.size, np.nan), np.empty((origins.size, steps))
+    seasons = np.zeros((len(places), places.max() + 1))
     additive, done = (False, False, False, False), 0
     for t in range(first, y.size):
         season = 0.0
@@ -164,29 +175,9 @@ def _smooth(
             seasons[k, places[k, t]] += (gamma if k == 0 else gamma_long) * error
         if done < origins.size and t == origins[done]:
             base, damped = level, trend
-            for h in range(ahead.shape[1]):
+            for h in range(steps):
                 damped, base, ahead[done, h] = predict((base, damped, 0.0), phi, additive)
                 for k in range(len(seasons)):
                     ahead[done, h] += seasons[k, places[k, t + 1 + h]]
             done += 1
-
-
-def _carries(rates: np.ndarray, periods: tuple[int, ...], steps: int, rhos: np.ndarray) -> np.ndarray:
-    """For each rho, the share of a shock left after each step: in the states, and as a fading error."""
-    alpha, beta_star, phi, _, gamma, gamma_long = rates
-    carry = alpha * (1 + beta_star * (np.cumsum(phi ** np.arange(steps)) - 1))
-    for period in periods:
-        carry[::period] += gamma if period == periods[0] else gamma_long
-    carry[0] = 1
-    return np.array([np.convolve(carry, rho ** np.arange(min(steps, 300)))[:steps] for rho in rhos])
-
-
-@compiled
-def _losses(errors: np.ndarray, known: np.ndarray, last: np.ndarray, echoes: np.ndarray) -> np.ndarray:
-    """The summed absolute error, for each way in which the error at an origin might echo on."""
-    sums = np.zeros(echoes.shape)
-    for k in range(len(echoes)):
-        for origin in range(len(errors)):
-            for h in range(errors.shape[1]):
-                sums[k, h] += known[origin, h] * abs(errors[origin, h] - last[origin] * echoes[k, h])
-    return sums
+    return fitted, ahead

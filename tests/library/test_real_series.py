@@ -68,6 +68,17 @@ def test_no_season_is_found_where_there_is_none():
             ] * 3
 
 
+def test_promotions_at_random_are_seldom_taken_for_a_season():
+    random = np.random.default_rng(0)
+    sales = [random.normal(100, 5, n) + 80 * (random.random(n) < 0.1) for n in (24, 52) for _ in range(200)]
+    assert sum(quietly(fl.combined, y).period != 1 for y in sales) <= 2
+
+
+def test_three_years_of_weeks_show_a_single_peak():
+    y = np.random.default_rng(0).normal(100, 5, 156) + 100 * (np.arange(156) % 52 == 50)
+    assert quietly(fl.combined, y).period == 52
+
+
 def temperatures(days):
     return 11 + 4.5 * np.cos((days.dayofyear.to_numpy() - 25) * 2 * np.pi / 365)
 
@@ -98,9 +109,61 @@ def test_hours_have_a_day_and_a_week(seed):
     fit = fl.combined(train)
     assert fit.period == (24, 168)
     assert fl.mae(test, fit.forecast(168)) < 0.9 * fl.mae(test, fl.seasonal_naive(train, 168).forecast(168))
-    assert fl.coverage(test, fit.interval(168)) >= 90 and width(fit, 168) < 2 * 15.7  # the noise needs 15.7
+    assert 90 <= fl.coverage(test, fit.interval(168)) < 100 and width(fit, 168) < 21.5  # the noise needs 15.7
     assert list(fl.combined(train.to_numpy(), (24, 168)).forecast(9)) == approx(list(fit.forecast(9)))
-    assert fl.mae(test, fl.with_decomposition(train, fl.ses).forecast(168)) < 5.5
+    assert fl.mae(test, fl.with_decomposition(train, fl.ses).forecast(168)) < 4.5
+
+
+def trading(freq, n, level, seed=0):
+    """Sales whose seasons and 5% noise scale with `level`, a function of the share of `n` steps gone."""
+    times = pd.date_range("2020-01-01", periods=n + n // 14, freq=freq)
+    year = 1 + 0.3 * np.sin(2 * np.pi * times.dayofyear.to_numpy() / 365)
+    week = np.where(times.dayofweek > 4, 1.3, 1)
+    seasons = demand(times) / 100 if freq == "h" else week * (year if n > 365 or freq == "W" else 1)
+    mean = pd.Series(level(np.arange(len(times)) / n) * seasons, times)
+    return mean * np.random.default_rng(seed).normal(1, 0.05, len(times)), mean[n:]
+
+
+KINDS = pytest.mark.parametrize("freq, n", [("D", 1280), ("D", 300), ("h", 1200), ("W", 200), ("W", 400)])
+LEVELS = {
+    "growing": lambda gone: 100 * 25**gone,
+    "decaying": lambda gone: 5000 / 25**gone,
+    "linear": lambda gone: 100 + 400 * gone,
+}
+
+
+@KINDS
+@pytest.mark.parametrize("level", LEVELS)
+def test_growth_and_seasons_that_scale_with_it_carry_on(freq, n, level):
+    y, truth = trading(freq, n, LEVELS[level])
+    fit, h = fl.combined(y[:n]), truth.size
+    assert fl.mape(truth, fit.forecast(h)) < 4 and fl.coverage(y[n:], fit.interval(h)) >= 85
+    assert width(fit, h) < 1.6 * 3.92 * 0.05 * truth.mean()
+    assert ("a straight line" if level == "linear" else "an exponential curve") in repr(fit)
+    later = fl.combined(y[: n - h]).update(y[n - h : n])
+    assert fl.mape(truth, later.forecast(h)) < 5
+
+
+def test_growth_carries_on_through_closed_days_and_gaps():
+    y, truth = (each.mask(each.index.dayofweek == 6, 0) for each in trading("D", 1280, LEVELS["growing"]))
+    y.iloc[[0, 400, 401, 1279]] = np.nan
+    forecast = quietly(fl.combined, y[:1280]).forecast(truth.size)
+    assert fl.mae(truth, forecast) < 0.05 * truth.mean()
+
+
+@KINDS
+@pytest.mark.parametrize("after", [100, 150])
+def test_a_steady_or_shifted_level_is_not_taken_for_growth(freq, n, after):
+    y, truth = trading(freq, n, lambda gone: np.where(gone < 0.5, 100, after))
+    fit = fl.combined(y[:n])
+    assert "Growth" not in repr(fit) and fl.mape(truth, fit.forecast(truth.size)) < 7
+
+
+def test_seasons_that_add_to_a_rising_line_are_left_as_given():
+    hours = pd.date_range("2024-01-01", periods=168 * 7, freq="h")
+    truth = pd.Series(demand(hours) + 0.4 * np.arange(len(hours)), hours)
+    fit = fl.combined((truth + np.random.default_rng(0).normal(0, 4, len(hours)))[:-168])
+    assert "as given" in repr(fit) and fl.mae(truth[-168:], fit.forecast(168)) < 2
 
 
 def without_trend(y, period=None):
