@@ -28,15 +28,15 @@ from .inputs.datasets import load as load
 from .inputs.notices import DataWarning as DataWarning
 from .methods.benchmarks import drift as drift
 from .methods.benchmarks import mean as mean
-from .methods.benchmarks import moving_average as moving_average
 from .methods.benchmarks import naive as naive
 from .methods.benchmarks import seasonal_naive as seasonal_naive
-from .methods.benchmarks import weighted_moving_average as weighted_moving_average
 from .methods.box_cox import box_cox as box_cox
 from .methods.combination import combined as combined
 from .methods.croston import croston as croston
 from .methods.decomposition import with_decomposition as with_decomposition
 from .methods.many import fit_many as fit_many
+from .methods.moving_averages import moving_average as moving_average
+from .methods.moving_averages import weighted_moving_average as weighted_moving_average
 from .methods.regressors import with_regressors as with_regressors
 from .methods.selection import auto_ets as auto_ets
 from .methods.smoothing import ets as ets

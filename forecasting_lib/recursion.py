@@ -8,17 +8,9 @@ undamped trend has phi = 1.
 numba compiles this file. Set NUMBA_DISABLE_JIT=1 to step through it in a debugger.
 """
 
-import zlib
-from pathlib import Path
-from types import ModuleType
-
 import numpy as np
-from numba import njit
-from numba.extending import register_jitable
 
-compiled = njit(cache=True, error_model="numpy", nogil=True)
-internal = register_jitable(error_model="numpy")  # compiled only as part of a caller
-inlined = register_jitable(error_model="numpy", forceinline=True)
+from .compiler import compiled, inlined
 
 # A model's numbers travel as one vector in this order. The seasonal states run from SEASON to the end.
 ALPHA, BETA_STAR, GAMMA, PHI, LEVEL, TREND, SEASON = range(7)
@@ -35,11 +27,6 @@ SLOTS: dict[str, int | slice] = {
 Triple = tuple[float, float, float]
 # Whether the error, the trend and the season are multiplicative, and whether the season is classical.
 Form = tuple[bool, bool, bool, bool]
-
-
-def checksum(*modules: ModuleType) -> int:
-    """numba's cache notices edits to a function's own file only. As a default argument, this adds others."""
-    return zlib.crc32(b"".join(Path(module.__file__ or "").read_bytes() for module in modules))
 
 
 @inlined

@@ -2,7 +2,7 @@
 
 import math
 
-from .recursion import internal
+from .compiler import internal
 
 
 @internal

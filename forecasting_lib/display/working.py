@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from forecasting_lib.fit import Fit
-from forecasting_lib.methods.benchmarks import AverageFit
 from forecasting_lib.methods.croston import CrostonFit
+from forecasting_lib.methods.moving_averages import AverageFit
 from forecasting_lib.methods.smoothing_fit import SmoothingFit
 from forecasting_lib.recursion import LEVEL, SEASON, SLOTS, TREND
 from forecasting_lib.timeline import label

@@ -11,10 +11,10 @@ from typing import Any, Self
 
 import numpy as np
 
+from forecasting_lib.compiler import SOURCES, compiled
 from forecasting_lib.fit import Fit
 from forecasting_lib.inputs.history import History
-from forecasting_lib.recursion import compiled, predict, update
-from forecasting_lib.search.optimiser import SOURCES
+from forecasting_lib.recursion import predict, update
 from forecasting_lib.spread import Spread
 
 from .theta import slope_of
@@ -156,7 +156,7 @@ def _smooth(
     rates: np.ndarray,
     origins: np.ndarray,
     steps: int,
-    _sources: int = SOURCES,  # with a second checksum, numba would take its slow path on every call
+    _sources: int = SOURCES,
 ) -> tuple[np.ndarray, np.ndarray]:
     """The usual additive step, in which the season is a sum of several."""
     alpha, beta_star, phi, trend, gamma, gamma_long = rates

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from forecasting_lib.compiler import compiled, internal
 from forecasting_lib.model import Model
 from forecasting_lib.recursion import (
     ALPHA,
@@ -12,8 +13,6 @@ from forecasting_lib.recursion import (
     SEASON,
     TREND,
     Triple,
-    compiled,
-    internal,
 )
 from forecasting_lib.stability import usual_gamma
 

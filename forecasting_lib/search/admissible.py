@@ -1,6 +1,6 @@
 """Keeping the search inside the admissible region."""
 
-from forecasting_lib.recursion import internal
+from forecasting_lib.compiler import internal
 from forecasting_lib.stability import beta_star_ceiling, usual_gamma
 
 Rates = tuple[float, float, float, float]  # alpha, beta_star, gamma, phi

@@ -13,16 +13,14 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.typeconv import Conversion
-from numba.extending import lower_builtin, lower_cast, models, register_model, type_callable
-
-from forecasting_lib.recursion import internal
+from numba.extending import lower_builtin, lower_cast, models, register_jitable, register_model, type_callable
 
 LANES = 8
 
 
-@internal
+@register_jitable
 def table(rows: int, columns: int) -> np.ndarray:
-    """Room for so many columns, rounded up to whole lanes, each of which starts on a line of the cache."""
+    """Zeros, placed so that no lanes straddle two lines of the cache. `columns` is a multiple of LANES."""
     size = rows * columns
     room = np.zeros(size + LANES)
     first = (LANES - room.ctypes.data // 8 % LANES) % LANES

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numba.extending import register_jitable
 
+from forecasting_lib.compiler import inlined, internal
 from forecasting_lib.recursion import (
     ALPHA,
     BETA_STAR,
@@ -19,7 +20,6 @@ from forecasting_lib.recursion import (
     SEASON,
     TREND,
     Form,
-    internal,
     predict,
     update,
 )
@@ -29,10 +29,6 @@ from .lanes import LANES, load, store, table
 
 MAX_PERIOD = 400
 ROWS = 4  # observations whose products are added at a time
-
-# For code that makes no arrays: numba then skips counting references, which outlasts a short series.
-borrowing = register_jitable(error_model="numpy", _nrt=False)
-inlined = register_jitable(error_model="numpy", _nrt=False, forceinline=True)
 
 
 class Objective(NamedTuple):
@@ -57,7 +53,7 @@ class Tables(NamedTuple):
     products: np.ndarray  # of every two columns of errors, summed over time
 
 
-@borrowing
+@internal
 def _set_up_lanes(objective: Objective, point: np.ndarray, vectors: np.ndarray) -> None:
     period, classical = point.size - SEASON, objective.form[3]
     shares = point[ALPHA], point[BETA_STAR], point[GAMMA], point[PHI]
@@ -129,7 +125,7 @@ def _run(objective: Objective, tables: Tables, form: Form) -> tuple[int, float]:
     return seen, logs + math.log(product)
 
 
-@borrowing
+@internal
 def linearise(objective: Objective, point: np.ndarray, tables: Tables, equations: np.ndarray) -> float:
     """Return the misfit, -2 ln(likelihood) / n, and fill in the normal equations of a step from here.
 
@@ -164,7 +160,7 @@ def linearise(objective: Objective, point: np.ndarray, tables: Tables, equations
     return misfit if misfit < math.inf else math.inf
 
 
-@internal
+@register_jitable
 def tables_for(size: int, entries: int) -> Tables:
     width = (size + 1) // LANES * LANES + LANES
     return Tables(table(entries, width), table(ROWS, width), table(size + 1, width))

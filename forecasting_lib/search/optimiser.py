@@ -6,16 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from forecasting_lib import recursion, stability
-from forecasting_lib.recursion import ALPHA, LEVEL, PHI, SEASON, checksum, compiled, inlined
+from forecasting_lib.compiler import SOURCES, compiled, inlined, internal
+from forecasting_lib.recursion import ALPHA, LEVEL, PHI, SEASON
 
-from . import admissible, lanes, likelihood
 from .lanes import LANES, load, store, table
-from .likelihood import Objective, borrowing, linearise, tables_for
+from .likelihood import Objective, linearise, tables_for
 
 LOWEST, HIGHEST = 1e-4, 0.9999
 LOWEST_PHI, HIGHEST_PHI = 0.8, 0.98
-SOURCES = checksum(recursion, stability, admissible, lanes, likelihood)
 
 
 @inlined
@@ -27,7 +25,7 @@ def _limits(entry: int, highest_alpha: float) -> tuple[float, float]:
     return LOWEST, highest_alpha if entry == ALPHA else HIGHEST
 
 
-@borrowing
+@internal
 def _propose(
     objective: Objective,
     equations: np.ndarray,

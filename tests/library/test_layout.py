@@ -16,8 +16,8 @@ SOURCES = {
     ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts): ast.parse(path.read_bytes())
     for path in PACKAGE.rglob("*.py")
 }
-LAYERS = ["timeline", "inputs", "reading", "recursion", "model", "stability", "search", "spread", "fit"]
-LAYERS += ["methods", "evaluation", "diagnostics", "display", "course"]
+LAYERS = ["timeline", "inputs", "reading", "compiler", "recursion", "model", "stability", "search"]
+LAYERS += ["spread", "fit", "methods", "evaluation", "diagnostics", "display", "course"]
 
 
 def imports(module):
