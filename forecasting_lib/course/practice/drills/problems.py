@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from forecasting_lib.methods.benchmarks import moving_average, weighted_moving_average
 from forecasting_lib.methods.croston import croston
+from forecasting_lib.methods.moving_averages import moving_average, weighted_moving_average
 from forecasting_lib.methods.smoothing import holt, holt_winters, ses
 
 from . import stock
