@@ -46,10 +46,10 @@ def _propose(
             work[i, i] = 1e60  # held against its limit
     for i in range(size):  # Gaussian elimination: np.linalg.solve takes seconds to compile
         work[i, i] = inverse = 1 / work[i, i]
-        for j in range(i + 1, size):
-            factor = work[i, j] * inverse
-            for k in range(j - j % LANES, size + 1, LANES):
-                store(work, j, k, load(work, j, k) - factor * load(work, i, k))
+        for k in range(i - i % LANES, size + 1, LANES):
+            pivot = inverse * load(work, i, k)
+            for j in range(i + 1, min(k + LANES, size)):
+                store(work, j, k, load(work, j, k) - work[i, j] * pivot)
     for i in range(point.size):
         trial[i] = point[i]
     gain = 0.0
