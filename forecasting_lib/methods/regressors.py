@@ -8,6 +8,7 @@ import pandas as pd
 
 from forecasting_lib.fit import Fit
 from forecasting_lib.inputs.history import Data, History, history_of, seasons_in
+from forecasting_lib.inputs.notices import held_notices, notify
 from forecasting_lib.inputs.predictors import predictors_in, rows_for
 from forecasting_lib.search.effects import estimate_effects
 from forecasting_lib.timeline import continue_index, longer_index
@@ -87,9 +88,14 @@ def with_regressors(y: Data, X: pd.DataFrame | pd.Series, method: Method) -> Reg
 
     # A year of days passes slowly enough for the level to follow, and Christmas must stay a regressor.
     seasons = tuple(period for period in history.seasons_from_dates() if period != 365)
-    fit = fit_with(seasons)
+    with held_notices() as notices:  # this fit may yet be replaced
+        fit = fit_with(seasons)
     unforeseen = set(filter(history.holds_twice, seasons_in(fit.period))) - {*seasons, 365}
-    return fit_with((*seasons, *unforeseen)) if unforeseen else fit
+    if unforeseen:
+        return fit_with((*seasons, *unforeseen))
+    for notice in notices:
+        notify(notice)
+    return fit
 
 
 def _lift(rows: pd.DataFrame, usual: float, effects: pd.Series) -> np.ndarray:

@@ -144,3 +144,12 @@ def test_a_table_that_cannot_be_used_is_refused_with_the_cause(table, message):
 def test_too_short_a_history_is_refused():
     with pytest.raises(ValueError, match="at least 7 observations"):
         fl.with_regressors(Y[:6], X, fl.ses)
+
+
+def test_a_season_that_the_method_finds_is_announced_once():
+    random = np.random.default_rng(0)
+    promotion = pd.Series(random.random(60) < 0.2, name="promotion", dtype=float)
+    y = 100 + 30 * np.sin(np.arange(60) * np.pi / 6) + 20 * promotion + random.normal(0, 2, 60)
+    with pytest.warns(fl.DataWarning, match="repeat every 12 steps") as told:
+        fl.with_regressors(y, promotion, fl.combined)
+    assert len(told) == 1
