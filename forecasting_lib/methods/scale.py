@@ -10,6 +10,7 @@ from .seasons import place_means
 
 CLEARLY = 0.9  # another scale must leave less than this share of the usual one's misfit
 FEWEST = 60  # values above zero, to judge that by
+LAG = 0.02  # a curve is dropped once the latest values have fallen this far behind it, as a share
 
 
 class Scale(NamedTuple):
@@ -56,7 +57,20 @@ def best_scale(history: History, periods: tuple[int, ...], usual: Scale) -> Scal
     if last > 0:
         rivals.append(Scale(usual.roots, slope / last, end, straight=True))
     rival = min(rivals, key=misfit)
-    return rival if misfit(rival) < CLEARLY * misfit(usual) else usual
+    better = misfit(rival) < CLEARLY * misfit(usual)
+    return rival if better and not _slowing(rival, history, places) else usual
+
+
+def _slowing(scale: Scale, history: History, places: list[np.ndarray]) -> bool:
+    """Whether the last tenth of the values fell behind the curve, as when growth begins to level off."""
+    values = scale._replace(roots=False).forward(history.values)
+    slope, residuals = _line_and_seasons(values, places)
+    tenth = history.seen.size // 10
+    before, latest = history.seen[-2 * tenth : -tenth], history.seen[-tenth:]
+    steps = latest.mean() - before.mean()
+    behind = np.sign(scale.growth) * (residuals[before].mean() - residuals[latest].mean() - slope * steps)
+    by_chance = np.diff(residuals[history.seen]).std() / np.sqrt(tenth)
+    return behind > by_chance + LAG * np.nanmean(values)
 
 
 def _line_and_seasons(values: np.ndarray, seasons: list[np.ndarray]) -> tuple[float, np.ndarray]:

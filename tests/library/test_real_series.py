@@ -144,6 +144,16 @@ def test_growth_and_seasons_that_scale_with_it_carry_on(freq, n, level):
     assert fl.mape(truth, later.forecast(h)) < 5
 
 
+@KINDS
+def test_growth_that_has_stopped_is_not_carried_on(freq, n):
+    y, truth = trading(freq, n, lambda gone: 100 * 8 ** np.minimum(gone, 0.88))
+    fit = fl.combined(y[:n])
+    assert "Growth" not in repr(fit)
+    assert (
+        fl.mape(truth, fit.forecast(truth.size)) < 28
+    )  # the curve is already 8 ** 0.12 = 1.28 times as high
+
+
 def test_growth_carries_on_through_closed_days_and_gaps():
     y, truth = (each.mask(each.index.dayofweek == 6, 0) for each in trading("D", 1280, LEVELS["growing"]))
     y.iloc[[0, 400, 401, 1279]] = np.nan
