@@ -2,8 +2,9 @@
 
 Run on an idle computer: uv run --extra teach python benchmarks/many.py [SERIES] [METHOD]
 
-It reports the time and memory of 100,000 series on one core and on two.
-Memory is the peak of all the processes together, with the table.
+It reports the time and memory of 100,000 series on two cores. Memory is the peak of all the processes
+together, with the table. Then one core and two take turns on half as many, and so do two separate programs
+with half of those each. These show the most that the computer can gain, as its cores may slow each other.
 """
 
 import argparse
@@ -11,6 +12,7 @@ import subprocess
 import sys
 import time
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import psutil
@@ -63,7 +65,14 @@ def measure(count, method, workers):
         f"forecast, {peak / 1e6:.0f} MB, {sum(cpu.values()):.1f} s of CPU with start-up",
         flush=True,
     )
-    return fitting, fitting + forecasting
+    return fitting
+
+
+def take_turns(count, method):
+    """The seconds of fitting on one core, on two, and in two separate programs."""
+    one, two = measure(count, method, 1), measure(count, method, 2)
+    with ThreadPoolExecutor(2) as pool:
+        return one, two, max(pool.map(lambda _: measure(count // 2, method, 1), range(2)))
 
 
 if __name__ == "__main__":
@@ -75,7 +84,7 @@ if __name__ == "__main__":
     if given.workers:
         forecast_all(given.series, given.method, given.workers)
     else:
-        one, two = (measure(given.series, given.method, workers) for workers in (1, 2))
-        print(
-            f"The second core gains {one[0] / two[0]:.2f} times, or {one[1] / two[1]:.2f} with the forecasts"
-        )
+        measure(given.series, given.method, 2)
+        turns = [take_turns(given.series // 2, given.method) for _ in range(3)]
+        one, two, apart = map(sum, zip(*turns, strict=True))
+        print(f"The second core gains {one / two:.2f} times; two separate programs gain {one / apart:.2f}")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable
 from concurrent.futures import Executor
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from operator import methodcaller
 from typing import Any
@@ -34,9 +34,10 @@ class Batch:
 
     def forecast(self, h: Horizon = 1) -> pd.DataFrame:
         """The next `h` values of every series, or those up to a date. One to a column, unless long."""
+        here = replace(self, _workers=1)  # a forecast takes less time than sending its fit to another process
         if self._layout.by:
-            return self._long(methodcaller("forecast", h), ["forecast"])
-        return pd.DataFrame(self._each(methodcaller("forecast", h), self.fits))
+            return here._long(methodcaller("forecast", h), ["forecast"])
+        return pd.DataFrame(here._each(methodcaller("forecast", h), self.fits))
 
     def interval(self, h: Horizon = 1, level: float = 95) -> pd.DataFrame:
         """The lower and upper bounds of those values. Two columns to a series, unless long."""
