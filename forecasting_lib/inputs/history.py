@@ -48,6 +48,10 @@ class History:
         self.highest = float(self.observed[self.observed.argmax()])
         self.largest = max(self.highest, -self.lowest)
 
+    def __reduce__(self) -> tuple:
+        """How to pickle it. The rest is quicker to work out again than to send to another process."""
+        return History, (self.values, self.index, self.name)
+
     @property
     def intermittent(self) -> bool:
         """Demand that is mostly zero and never negative."""

@@ -1,5 +1,6 @@
 """Sharing work among cores or computers. Results come back in the order of the items."""
 
+import gc
 import math
 import signal
 import time
@@ -75,7 +76,11 @@ def _on_processes(work: Work, chunks: list[list[Any]], helpers: int) -> Results:
             while jobs and (jobs[0][0].done() or chunk is chunks[-1]):
                 job, its_chunk = jobs.popleft()
                 yield from _do_all(work, its_chunk) if job.exception() else job.result()
+            # The helpers would wait each time that the garbage collector went through all the results so far.
+            gc.collect()
+            gc.freeze()
     finally:
+        gc.unfreeze()
         pool.shutdown(kill_workers=True)
 
 

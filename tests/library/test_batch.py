@@ -1,10 +1,12 @@
 """Many series at once: the tables that hold them, their results, and the sharing of the work."""
 
+import gc
 import os
 import pickle
 import signal
 import threading
 import time
+import weakref
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 from multiprocessing import get_context
@@ -243,6 +245,21 @@ def test_what_cannot_be_sent_to_a_process_is_done_here(hurried):
     lock = threading.Lock()
     batch = fit_many(range(30), method=lambda n: time.sleep(0.01) or (lock and n), workers=2)
     assert list(batch.fits.values()) == list(range(30))
+
+
+def test_a_long_job_clears_its_garbage_as_it_goes_and_leaves_the_collector_as_it_was(hurried):
+    lock, made = threading.Lock(), weakref.WeakSet()
+
+    def work(_):
+        def cycle():
+            return cycle, lock  # the lock keeps the work in this process
+
+        made.add(cycle)
+        time.sleep(0.001)
+        return len(made)
+
+    assert max(fit_many(range(60), method=lambda n: lock and work(n), workers=2).fits.values()) < 15
+    assert gc.get_freeze_count() == 0 and gc.isenabled()
 
 
 def test_ctrl_c_stops_the_job_and_its_processes(hurried):
