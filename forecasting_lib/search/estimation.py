@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -138,6 +138,7 @@ class Search:
         return np.array(list({row.tobytes(): row for row in starts}.values()))
 
 
+@cache
 def _distinct_starts(model: Model, count: int) -> np.ndarray:
     """The first starts, with the parts that the model lacks switched off, and no trend to begin with."""
     starts = np.zeros((count, SEASON + model.period))
@@ -150,7 +151,7 @@ def _distinct_starts(model: Model, count: int) -> np.ndarray:
     return starts[np.sort(firsts)]
 
 
-@cache
+@lru_cache(maxsize=1024)  # each series of a batch may have its own empty places
 def _plan(model: Model, given: tuple[str, ...], empty_places: tuple[int, ...], count: int) -> Plan:
     names = [name for name in model.names if name not in given]
     *seasons, balance = [SEASON + place for place in range(model.period) if place not in empty_places]
