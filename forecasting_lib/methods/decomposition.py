@@ -80,8 +80,7 @@ def _stl(history: History, period: int) -> Season:
     y, every = on_calendar(history, period)
     jump = max(period // 10, 1)  # as in R: smoothing at every step of a long season is slow, and no better
     rounds = min(1 + 100_000 // y.size, 15)  # of discounting odd values; Ctrl+C must wait for them all
-    degree = 0 if period > 24 else 1  # a long season has too few cycles to give each place a slope
-    stl = STL(y, period, seasonal=13, seasonal_deg=degree, robust=True, trend_jump=jump, low_pass_jump=jump)
+    stl = STL(y, period, seasonal=13, robust=True, trend_jump=jump, low_pass_jump=jump)
     season = stl.fit(outer_iter=rounds).seasonal
     ahead = np.empty(period)
     ahead[every[-period:] % period] = season[-period:]
