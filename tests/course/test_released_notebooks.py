@@ -48,3 +48,4 @@ def test_a_released_notebook_runs_and_passes_its_checks(name, copy, monkeypatch)
             shown = repr(run_cell(cell["code"], names))
             assert shown.startswith("✓") == cell.get("passes", False), (cell["code"], shown)
         plt.close("all")
+    names.clear()  # as closing a kernel would, so that no later test meets this notebook's temporary folder
