@@ -1,10 +1,12 @@
 """Chapter 16's advice against its rivals, on items and settings that the chapter does not show."""
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
-from chapter_code import functions_of
+from chapter_code import code_of, functions_of
 
+import forecasting_lib as fl
 from forecasting_lib.inputs.datasets import course_files
 
 pytestmark = pytest.mark.filterwarnings("ignore::forecasting_lib.DataWarning")
@@ -16,6 +18,7 @@ PARTS = pd.read_csv(TABLES / "car_parts.csv").drop(columns="Month").astype(float
 JEWELLERY = pd.read_csv(TABLES / "jewellery.csv").drop(columns=["Year", "Week"]).astype(float)
 RETAIL = pd.read_csv(TABLES / "retail.csv").pivot(index="Month", columns=["State", "Product"], values="Sales")
 RETAIL = RETAIL.dropna(axis=1).reset_index(drop=True)
+ITEM_SHEETS = ["To review", "Stock", "Forecasts"]
 STEADY_PARTS = pd.DataFrame(np.random.default_rng(16).permuted(PARTS, axis=0))
 
 
@@ -53,6 +56,62 @@ def test_items_called_stopped_hold_little_of_the_later_demand():
     assert (
         kind_of(pd.Series(([0] * 4 + [9] * 4 + [0] * 4) * 3 + [0] * 4)) != "stopped"
     )  # sells only in summer
+
+
+@pytest.mark.parametrize(
+    ("sales", "silent"),
+    [
+        ([5, 9, 0, 7] * 6 + [0] * 3, True),
+        ([5, 9, 0, 7] * 6, False),
+        ([5, 9, 0, 7] * 6 + [0], False),
+        ([5, 9, 0, 7] * 6 + [0] * 3 + [7], False),
+        ([5, 9, 0, 0, 0, 7, 8, 6] * 3 + [0] * 3, False),
+        ([0, 0, 7] * 8 + [0] * 4, False),
+        ([5, 9, 0, 7] * 6 + [0] * 8, False),
+    ],
+    ids=["longest silence", "selling", "usual gap", "selling again", "as long before", "slow", "stopped"],
+)
+def test_a_regular_item_is_silent_after_longer_without_a_sale_than_ever_before(sales, silent):
+    history = {"item": pd.Series(sales, dtype=float)}
+    kinds = {"item": functions_of(16).kind_of(history["item"])}
+    batch = fl.fit_many(history, lambda y: fl.ses(y, alpha=0.1), progress=False)
+    reason = functions_of(16, history=history, kinds=kinds, batch=batch).reason_for("item")
+    assert reason.startswith("Silent") == silent
+
+
+def workshop(keys, dates, column):
+    """Run the first sitting on two invented items, in a table with these names for its columns."""
+    sales = {"jam": [0, 0, 3] * 4, "tea": [0] * 9 + [4, 6, 5]}
+    months = pd.period_range("2024-01", periods=12, freq="M", name=dates)
+    rows = pd.DataFrame(sales, months).melt(var_name=keys[0], value_name=column, ignore_index=False)
+    rows = rows.reset_index().assign(**{key: f"a {key}" for key in keys[1:]})
+    names = dict(path="sales.csv", rows=rows, keys=keys, dates=dates, column=column, missing_rows="zero")
+    names |= dict(lead_time=1, service=95, horizon=2, replay_periods=2)
+    imports, _, *steps = code_of(16)
+    for code in [imports, *steps]:
+        exec(code, names)
+        if "saved" in names:  # the workbook has been read back
+            break
+    plt.close("all")
+    return names
+
+
+def test_a_planners_columns_may_have_the_names_of_the_chapters_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    usual = workshop(["Item"], "Month", "Units")
+    tables = [usual["rows"], usual["records"], *(usual["saved"][name] for name in ITEM_SHEETS)]
+    made = {name for table in tables for name in table.columns} - {"Item", "Month", "Units"}
+    assert made == set(usual["taken"])
+
+    keys = ["kind", *sorted(made - {"kind", "stock", "cover"})]
+    saved = workshop(keys, "stock", "cover")["saved"]
+    for name in ITEM_SHEETS:
+        assert (saved[name][[f"your {key}" for key in keys[1:]]] == [f"a {key}" for key in keys[1:]]).all(
+            axis=None
+        )
+    for name in [*ITEM_SHEETS, "Totals", "Replay"]:
+        sheet = saved[name].rename(columns={"your kind": "Item", "your stock": "Month"})
+        pd.testing.assert_frame_equal(sheet[usual["saved"][name].columns], usual["saved"][name])
 
 
 @pytest.mark.parametrize("alpha", [0.1, 0.5])
