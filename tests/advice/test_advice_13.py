@@ -61,6 +61,23 @@ def test_at_the_same_false_alarm_rate_trigg_finds_a_new_bias_more_often(chapter,
     assert trigg > 1.2 * running
 
 
+def test_ses_hides_a_small_rise_from_triggs_signal_but_not_a_large_jump_or_a_steep_trend(chapter):
+    """Simulated demand, whose noise has a standard deviation of one, changes for its last 20 weeks."""
+    noise = np.random.default_rng(13).normal(size=(72, 4000))
+    weeks_since = np.maximum(np.arange(72) - 51, 0)[:, None]
+
+    def share_with_an_alarm(change, alpha):
+        demand = noise + change
+        demand[0] = 0  # the first forecast is the true level
+        errors = demand - chapter.ses_forecasts(demand, alpha)
+        return np.mean(np.any(np.abs(chapter.trigg(errors, 0.8)[-20:]) > 0.55, axis=0))
+
+    assert share_with_an_alarm(weeks_since > 0, alpha=0) > 0.9
+    assert share_with_an_alarm(weeks_since > 0, alpha=0.3) < 0.1
+    assert share_with_an_alarm(5 * (weeks_since > 0), alpha=0.3) > 0.9
+    assert share_with_an_alarm(0.3 * weeks_since, alpha=0.3) > 0.9
+
+
 @pytest.mark.parametrize(
     "demand", [HOSPITAL[::-1], wandering(0), wandering(0.3)], ids=["backwards", "steady", "wandering"]
 )

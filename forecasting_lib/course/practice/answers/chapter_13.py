@@ -13,7 +13,7 @@ NO_CARRY_OVER = "That is σ√L. With SES, an early error counts again in each l
 NOT_SQUARED = "Square each count before you add them, and then take the root."
 ONE_TOO_MANY = "Your counts are each α too large. The last week's error counts just once."
 SWAPPED_COSTS = "The costs are swapped. The cost of one too few goes on top of the fraction."
-NO_SALVAGE = "A sandwich that is left over does not lose all its cost, since it is sold cheaply."
+NO_SALVAGE = "A sandwich that is left over is sold cheaply, so part of what you paid comes back."
 PRICE_AS_PROFIT = "A lost sale loses the profit, not the whole price: the sandwich was never made."
 
 PAINT_FACTOR = hypot(1, 1.4, 1.8)
