@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from real_series import m3
 from statsmodels.tsa.arima.model import ARIMA
 
 import forecasting_lib as fl
@@ -76,6 +77,60 @@ def test_box_cox_mends_the_coverage_when_swings_grow(growth):
             held.extend((lower <= y[96:]) & (y[96:] <= upper))
     assert abs(np.mean(transformed) - 0.95) < 0.08
     assert np.mean(transformed) > np.mean(plain) + 0.05
+
+
+def means_and_medians(y, method, lam=None):
+    """The fits with and without the bias adjustment, which share one estimation."""
+    medians = fl.box_cox(y, method, lam)
+    return fl.box_cox(y, lambda _: medians.transformed, medians.lam, bias_adjust=True), medians
+
+
+@pytest.mark.parametrize("lam", [0, None], ids=["logs", "chosen"])
+def test_bias_adjustment_gets_the_total_of_many_simulated_shops_right(lam):
+    """SES is the true model of the logs, so each shop's expected total for next year is known.
+
+    By theory the medians are 9% short. One shop's level is known to about 8%, and so the total
+    of 200 to 0.6%. The limits allow three such standard errors.
+    """
+    alpha, sigma = 0.2, 0.4
+    errors = np.random.default_rng(11).normal(0, sigma, (200, 60))
+    levels = alpha * errors.cumsum(axis=1)
+    variances = sigma**2 * (1 + alpha**2 * np.arange(12))
+    truth = 100 * np.exp(levels[:, -1:]) * np.exp(variances / 2).sum()
+    totals = []
+    for y in 100 * np.exp(levels + (1 - alpha) * errors):
+        totals.append([fit.forecast(12).sum() for fit in (*means_and_medians(y, fl.ses, lam), fl.ses(y))])
+    means, medians, _ = np.sum(totals, axis=0) / truth.sum() - 1
+    assert abs(means) < 0.02
+    assert medians < -0.07
+    means, medians, untransformed = np.mean((totals / truth - 1) ** 2, axis=0)
+    assert means < min(medians, untransformed)
+
+
+def excess_of_means_and_medians(series):
+    """A row for each series: by how much its forecasts are too high, as a share of its recent level."""
+    excess = []
+    for past, future, period in series:
+        fits = means_and_medians(
+            pd.Series(past, pd.period_range("1900", periods=len(past), freq="M" if period == 12 else "Y")),
+            fl.auto_ets,
+        )
+        level = past[-max(period, 4) :].mean()
+        excess.append([(fit.forecast(len(future)).mean() - future.mean()) / level for fit in fits])
+    return np.array(excess)
+
+
+def test_on_monthly_m3_bias_adjustment_helps_the_total_of_many_series_but_not_each_ones_own():
+    excess = excess_of_means_and_medians(m3("monthly", 3))
+    means, medians = excess.mean(axis=0)
+    assert abs(means) < abs(medians)
+    means, medians = np.abs(excess).mean(axis=0)
+    assert means > medians
+
+
+def test_on_yearly_m3_bias_adjustment_raises_a_total_that_is_already_too_high():
+    means, medians = excess_of_means_and_medians(m3("yearly", 2)).mean(axis=0)
+    assert means > medians > 0
 
 
 @pytest.mark.parametrize("alpha", [0.05, 0.1, 0.2])
