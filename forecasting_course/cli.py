@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from . import refresh, start, verify
+from . import refresh, slow_imports, start, verify  # noqa: F401
 from .coursework import commands as coursework
 from .exercises import commands as exercises
 from .publish import commands as publish

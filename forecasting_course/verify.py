@@ -13,7 +13,8 @@ from forecasting_lib.inputs.datasets import course_files
 from .refresh import report
 from .start import copy_course
 
-NBVAL = "-m pytest -q -x --color=no --nbval --nbval-current-env --nbval-kernel-startup-timeout=300"
+PYTEST = "-m pytest -p forecasting_course.slow_imports -q -x --color=no"
+NBVAL = f"{PYTEST} --nbval --nbval-current-env --nbval-kernel-startup-timeout=300"
 MOST_KERNELS = 4
 
 

@@ -22,6 +22,7 @@ from .browser import offline_page
 
 PATIENCE = 300  # seconds
 
+LAUNCH = "import forecasting_course.slow_imports, jupyterlab.labapp as lab; lab.main()"
 OPTIONS = [
     "--no-browser",
     "--allow-root",
@@ -55,7 +56,7 @@ def server(scratch: Path) -> Iterator[tuple[str, str]]:
         "JUPYTERLAB_WORKSPACES_DIR",
     )
     environment = os.environ | {name: str(scratch / name) for name in private} | {"JUPYTER_TOKEN": token}
-    command = [sys.executable, "-m", "jupyterlab", *OPTIONS, *LAB_OPTIONS]
+    command = [sys.executable, "-c", LAUNCH, *OPTIONS, *LAB_OPTIONS]
     log = scratch / "server.log"
     with (
         log.open("wb") as output,
