@@ -1,5 +1,8 @@
 """The site's conf.py."""
 
+import re
+from typing import Any
+
 from docutils import nodes
 from sphinx.addnodes import pending_xref
 from sphinx.application import Sphinx
@@ -39,6 +42,12 @@ def unlink_unpublished(_app: Sphinx, page: nodes.document) -> None:
             link.replace_self([part for label in link.children for part in label.children])
 
 
+def look_for_maths(_app: Sphinx, _name: str, _template: str, context: dict[str, Any], _page: Any) -> None:
+    """MathJax is 2 MB, so only a page with maths loads it. Sphinx cannot see that in an output's HTML."""
+    if re.search(r"\$|\\[(\[]|\\begin", context.get("body", "")):
+        context["has_maths_elements"] = True
+
+
 def setup(app: Sphinx) -> None:
     app.connect("doctree-read", unlink_unpublished)
-    app.set_html_assets_policy("always")  # Sphinx cannot see the maths in an output's HTML
+    app.connect("html-page-context", look_for_maths, priority=400)  # before Sphinx adds the script

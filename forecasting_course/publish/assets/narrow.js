@@ -53,7 +53,7 @@ function fitToColumn(block) {
   block.classList.add("measured");
   block.style.zoom = "";
   if (scale() < WRAP_BELOW) {
-    MathJax.startup.document.getMathItemsWithin(block).forEach(addWrappedCopy);
+    MathJax.startup?.document.getMathItemsWithin(block).forEach(addWrappedCopy);
     block.classList.add("wrapped");
   }
   if (scale() < STACK_BELOW && block.tBodies) stack(block);
@@ -66,7 +66,7 @@ function fitToColumn(block) {
 }
 
 window.pageFitted = new Promise((loaded) => addEventListener("load", loaded)).then(async () => {
-  await MathJax.startup.promise;
+  await MathJax.startup?.promise; // a page with no maths has only the settings
   const blocks = [...document.querySelectorAll("article :is(table, div.math)")];
   const widths = new Map();
   const fitAll = () => blocks.forEach((block) => {
