@@ -22,6 +22,7 @@ def warm_up() -> None:
     fl.combined(passengers).plot(2)
     with warnings.catch_warnings(action="ignore"):  # a shock has compiled code of its own
         fl.combined([5, 6, 4, 5, 6, 500, 5, 4, 6, 5])
+    fl.with_regressors(passengers, passengers.gt(400).astype(float), fl.seasonal_naive)
 
 
 @contextmanager

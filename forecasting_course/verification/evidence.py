@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import lru_cache
 from typing import Literal
 
 from bs4 import BeautifulSoup, Tag
@@ -29,8 +30,13 @@ class Fact:
 
 def facts(cell: NotebookNode) -> list[Fact]:
     """Those of the code and then those of the outputs, in the order of reading."""
-    found = list(_in_code(cell.source))
-    for kind, text in map(shown_text, cell.outputs):
+    return list(_facts(cell.source, tuple(map(shown_text, cell.outputs))))
+
+
+@lru_cache(maxsize=16)  # several paragraphs lean on each cell
+def _facts(source: str, shown: tuple[tuple[str, str], ...]) -> list[Fact]:
+    found = list(_in_code(source))
+    for kind, text in shown:
         if kind == "text/html":
             page = BeautifulSoup(text, "html.parser")
             for table in page.find_all("table"):

@@ -11,6 +11,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
@@ -37,10 +38,20 @@ class Chart(Figure):
 
     def bundle(self) -> tuple[dict[str, Any], dict[str, Any]]:
         """What a notebook stores for this figure: its data and metadata."""
-        picture = io.BytesIO()
-        self.savefig(picture, format="png", dpi=1.3 * SCREEN_DPI, metadata={"Software": None})
         about = {"alt": self.alt or self.outline, "width": round(self.get_figwidth() * SCREEN_DPI)}
-        return {"image/png": picture.getvalue(), "text/plain": repr(self)}, {"image/png": about}
+        return {"image/png": self._png(), "text/plain": repr(self)}, {"image/png": about}
+
+    def _png(self) -> bytes:
+        """What `savefig` would give, though that draws the figure twice."""
+        picture, screen, dpi = io.BytesIO(), self.canvas, self.dpi
+        try:
+            canvas = FigureCanvasAgg(self)
+            self.set_dpi(1.3 * SCREEN_DPI)
+            canvas.print_png(picture, metadata={"Software": None})
+        finally:
+            self.set_dpi(dpi)
+            self.set_canvas(screen)
+        return picture.getvalue()
 
     def _ipython_display_(self) -> None:
         from IPython.display import display

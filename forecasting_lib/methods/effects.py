@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from forecasting_lib.compiler import compiled
 from forecasting_lib.inputs.history import History
 
 ALPHAS = (0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0)
@@ -93,15 +94,23 @@ def multiplied_effects(history: History, rows: pd.DataFrame, seasons: tuple[int,
 
 def _local_mean(values: np.ndarray) -> np.ndarray:
     """The level around each value, from the others alone: a value's own noise would bias the effects."""
-    forwards = _smoothed(values, 0.1).ravel()
-    backwards = _smoothed(values[::-1], 0.1).ravel()[::-1]
+    smoothed = _smoothed(np.column_stack([values, values[::-1]]), 0.1)
+    forwards, backwards = smoothed[:, 0], smoothed[::-1, 1]
     before = np.append(backwards[1], forwards[:-1])
     after = np.append(backwards[1:], forwards[-2])
     return 0.9 * (before + after) / 2 + 0.1 * (values.mean() or 1)  # above zero, even in a run of zeros
 
 
-def _smoothed(values: np.ndarray, alpha: float) -> np.ndarray:
-    return pd.DataFrame(values).ewm(alpha=alpha).mean().to_numpy()
+@compiled
+def _smoothed(table: np.ndarray, alpha: float) -> np.ndarray:
+    """Each column's weighted mean so far: pandas' `ewm(alpha=alpha).mean()`, which is slow to set up."""
+    means, weight = table.copy(), 1.0
+    for t in range(1, len(table)):
+        weight = 1 + (1 - alpha) * weight  # of all the rows so far
+        for column in range(table.shape[1]):
+            error = table[t, column] - means[t - 1, column]
+            means[t, column] = means[t - 1, column] + error / weight
+    return means
 
 
 def _errors(table: np.ndarray, alpha: float) -> np.ndarray:

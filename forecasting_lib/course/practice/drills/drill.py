@@ -134,7 +134,7 @@ class Drill:
             raise ValueError(f"I expected {len(wanted)} rows, each a list, and you gave {len(rows)}.")
         cells: dict[tuple[int, str], float] = {}
         for (t, columns), row in zip(wanted.items(), rows, strict=False):
-            values = numbers(row, near=self.problem.table.loc[t, columns])
+            values = numbers(row, near=[self.problem.table.at[t, name] for name in columns])
             if len(values) != len(columns) and any(value is not None for value in values):
                 raise ValueError(f"The row for {self.problem.unit} {t} should be [{', '.join(columns)}].")
             cells |= {(t, name): v for name, v in zip(columns, values, strict=False) if v is not None}
