@@ -9,6 +9,8 @@ from contextlib import contextmanager, suppress
 from playwright.sync_api import Browser, Error, Page, Playwright, Route, sync_playwright
 
 SETTING = "FORECASTING_COURSE_BROWSER"
+# The first is Chromium without its toolbars, which take a second to build for each window.
+PROGRAMS = ("chromium-headless-shell", "chromium", "google-chrome", "chromium-browser")
 
 
 class NoBrowser(ValueError):
@@ -27,7 +29,7 @@ def launch(playwright: Playwright) -> Browser:
             return playwright.chromium.launch(executable_path=chosen)
         except Error as problem:
             raise NoBrowser(f"{SETTING} names {chosen}, which did not start as a browser.") from problem
-    on_path = filter(None, map(shutil.which, ("chromium", "google-chrome", "chromium-browser")))
+    on_path = filter(None, map(shutil.which, PROGRAMS))
     # No channel means the browser that `playwright install chromium` downloads.
     candidates = [(path, None) for path in on_path] + [(None, name) for name in ("chrome", "msedge", None)]
     for path, channel in candidates:

@@ -10,8 +10,10 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 pytest.importorskip("playwright")
 
 from accessibility import serious_faults
+from ordinary_answers import ANSWERS, COMMENT, OUTLINE
 from playwright.sync_api import expect
 
+from forecasting_course.coursework import rendering, returning
 from forecasting_course.execution import KERNEL_METADATA
 from forecasting_course.publish import browser, check, lab, slides
 
@@ -92,6 +94,26 @@ def jupyterlab():
     expect.set_options(timeout=60_000)
     with browser.chromium() as chromium, lab.jupyterlab(chromium) as opened:
         yield opened
+
+
+def test_a_marker_sees_ordinary_answers_as_they_looked_in_jupyterlab(jupyterlab):
+    page = jupyterlab.page
+    cells = [new_markdown_cell(f"{answer}\n\n$end$") for answer in ANSWERS]
+    comment = returning._markers_cell(COMMENT)  # as it goes back to Canvas, in a notebook
+    page.set_viewport_size({"width": 1000, "height": 5000})
+    jupyterlab.open(save(jupyterlab.folder / "answers.ipynb", [comment, *cells]))
+    shown = page.locator(".jp-MarkdownOutput:has(p:last-child mjx-container)")
+    shown.nth(len(ANSWERS) - 1).wait_for(state="attached")
+    seen = [cell.evaluate(OUTLINE) for cell in shown.all()]
+    note = page.locator(".jp-MarkdownOutput .alert").inner_text()
+    jupyterlab.close()
+    page.set_viewport_size({"width": 1280, "height": 720})
+    assert note == COMMENT
+    with page.context.new_page() as blank:
+        blank.set_content("".join(f"<div>{rendering.shown('markdown', c.source, {})}</div>" for c in cells))
+        ours = [cell.evaluate(OUTLINE) for cell in blank.locator("body > div").all()]
+    assert dict(zip(ANSWERS, ours, strict=True)) == dict(zip(ANSWERS, seen, strict=True))
+    assert all("<table>" in outline for outline in ours[:5])
 
 
 def test_a_chapter_fits_when_it_is_run_and_presented(jupyterlab):

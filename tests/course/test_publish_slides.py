@@ -18,11 +18,12 @@ pytest.importorskip("sphinx_revealjs")
 
 from accessibility import ZOOMED, serious_faults, sideways_scroll_when_zoomed
 from browsers import BROWSERS, launched
+from ordinary_answers import ANSWERS
 from playwright.sync_api import expect
 
 import forecasting_lib as fl
 from forecasting_course.cli import main
-from forecasting_course.publish import browser, check, output_folder, slides, sources
+from forecasting_course.publish import browser, check, output_folder, render, slides, sources
 
 CHAPTERS = sources.chapters(Path(__file__).parents[2])
 
@@ -75,10 +76,11 @@ def talk(tmp_path):
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
-    """The folder that `slides` makes when it is run in a course."""
+    """The folder that `slides` makes in a course, with the whole browser that most people have."""
     course = tmp_path_factory.mktemp("course")
     write_talk(course)
-    with chdir(course):
+    with chdir(course), pytest.MonkeyPatch.context() as patch:
+        patch.setattr(browser, "PROGRAMS", [name for name in browser.PROGRAMS if "headless" not in name])
         assert main(["slides"]) == 0
     return course / "build/slides"
 
@@ -93,6 +95,12 @@ def test_a_slide_shows_a_figures_code_without_its_description(tmp_path):
     source = 'y = 1\nalt = (\n    "It rises."\n)\n\nplot(y, alt=alt)'
     (slide,) = slides.slides_of(save(tmp_path / "a.ipynb", new_code_cell(source)))
     assert BeautifulSoup(slide.steps[0], "html.parser").text == "y = 1\nplot(y, alt=alt)\n"
+
+
+def test_a_deck_reads_markdown_as_a_markers_page_does(tmp_path):
+    html = render.cell_html(new_markdown_cell(f"{ANSWERS[0]}\n\n{ANSWERS[17]}"), tmp_path)
+    assert '<th align="right">$|e_t|$</th>' in html
+    assert '<span class="k">if</span>' in html and '\n    <span class="n">cost</span>' in html
 
 
 def test_the_check_names_each_fault_and_its_slide(tmp_path, capsys):

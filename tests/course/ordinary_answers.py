@@ -1,16 +1,4 @@
-"""The marker sees what the student saw: ordinary answers in JupyterLab and on our pages, in Chromium."""
-
-import nbformat
-import pytest
-
-pytest.importorskip("playwright")
-
-from browsers import launched
-from nbformat.v4 import new_markdown_cell, new_notebook
-
-from forecasting_course.coursework import rendering, returning
-from forecasting_course.publish import lab, render
-from forecasting_course.publish.browser import offline_page
+"""Markdown as students and markers write it, and a way to compare two drawings of it."""
 
 ANSWERS = [
     "| week | $|e_t|$ |\n|---|---:|\n| 1 | $|{-3}| = 3$ |",
@@ -53,33 +41,3 @@ OUTLINE = """(root) => {
   };
   return outline(root).replace(/\\s+/g, " ").trim();
 }"""
-
-
-def test_ordinary_answers_look_as_they_did_in_jupyterlab(tmp_path):
-    (tmp_path / "course").mkdir()
-    cells = [new_markdown_cell(f"{answer}\n\n$end$") for answer in ANSWERS]
-    comment = returning._markers_cell(COMMENT)  # as it goes back to Canvas, in a notebook
-    nbformat.write(new_notebook(cells=[comment, *cells]), tmp_path / "course" / "answers.ipynb")
-    with (
-        launched("chromium") as program,
-        lab.server(tmp_path) as (address, token),
-        offline_page(program, address) as (page, _),
-    ):
-        page.set_default_timeout(lab.PATIENCE * 1000)
-        page.set_viewport_size({"width": 1000, "height": 5000})
-        page.goto(f"{address}lab/tree/answers.ipynb?token={token}")
-        shown = page.locator(".jp-MarkdownOutput:has(p:last-child mjx-container)")
-        shown.nth(len(ANSWERS) - 1).wait_for(state="attached")
-        seen = [cell.evaluate(OUTLINE) for cell in shown.all()]
-        assert page.locator(".jp-MarkdownOutput .alert").inner_text() == COMMENT
-        page.goto("about:blank")
-        page.set_content("".join(f"<div>{rendering.shown('markdown', c.source, {})}</div>" for c in cells))
-        ours = [cell.evaluate(OUTLINE) for cell in page.locator("body > div").all()]
-    assert dict(zip(ANSWERS, ours, strict=True)) == dict(zip(ANSWERS, seen, strict=True))
-    assert all("<table>" in outline for outline in ours[:5])
-
-
-def test_a_deck_reads_markdown_in_the_same_way(tmp_path):
-    html = render.cell_html(new_markdown_cell(f"{ANSWERS[0]}\n\n{ANSWERS[17]}"), tmp_path)
-    assert '<th align="right">$|e_t|$</th>' in html
-    assert '<span class="k">if</span>' in html and '\n    <span class="n">cost</span>' in html
