@@ -1,5 +1,6 @@
 """Settings for the whole suite: tests/ and, through nbval, notebooks/."""
 
+import gc
 import os
 import signal
 import subprocess
@@ -15,6 +16,7 @@ pytest_plugins = ["tests.forked_kernels"] if sys.platform == "linux" else []
 
 MOST_WORKERS = 4  # each one runs a kernel or a browser too
 SLOWEST = "notebooks/10-"  # it reruns a competition
+gc.set_threshold(50_000)  # at Python's 700, looking for garbage is a tenth of the work
 COMPILER = pytest.StashKey[subprocess.Popen]()
 
 
@@ -51,6 +53,11 @@ def pytest_cmdline_main(config):
             config.option.loadscopereorder = False  # it would sort files by their number of tests
             os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the cores are already full
     return (yield)
+
+
+def pytest_collection_finish():
+    """What has been imported and collected stays to the end, so it need not be searched for garbage."""
+    gc.freeze()
 
 
 def pytest_collection_modifyitems(items):

@@ -58,6 +58,13 @@ def start_new_kernel(startup_timeout, cwd, **_):
 
 def pytest_configure():
     nbval.kernel.start_new_kernel = start_new_kernel
+    nbval.kernel.pformat = repr  # it lays out every message for a log that is off
+
+
+def pytest_collection_finish(session):
+    """Start early, as a core is free while the library compiles."""
+    if any(item.path.suffix == ".ipynb" for item in session.items):
+        factory()
 
 
 def pytest_unconfigure():

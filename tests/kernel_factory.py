@@ -15,6 +15,8 @@ SLOW = "ipykernel.debugger matplotlib.pyplot pandas.io.formats.style scipy.stats
 os.environ["MPLBACKEND"] = "module://matplotlib_inline.backend_inline"  # as a kernel does before any import
 os.environ["PYDEVD_DISABLE_FILE_VALIDATION"] = "1"  # or the debugger warns
 
+gc.set_threshold(50_000)  # as in conftest.py
+
 import numba  # noqa: E402
 import pandas as pd  # noqa: E402
 from ipykernel.kernelapp import IPKernelApp  # noqa: E402

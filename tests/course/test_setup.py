@@ -121,8 +121,8 @@ def test_a_wheel_and_a_git_address_install_the_same_course_and_it_starts(tmp_pat
     private = {"PYTHONPATH": str(from_git), "JUPYTER_DATA_DIR": str(tmp_path), "JUPYTER_PORT": "0"}
     with serving(command, cwd=tmp_path, env=os.environ | private) as (_, served):
         try_chapter_one(served)
-        for name in PACKAGES:
-            used = printed_by_kernel(served, f"import {name}; print({name}.__path__[0], end='')")
+        code = "".join(f"import {name}; print({name}.__path__[0])\n" for name in PACKAGES)
+        for name, used in zip(PACKAGES, printed_by_kernel(served, code).splitlines(), strict=True):
             assert Path(used).samefile(from_git / name)
     assert copy_course(ROOT, tmp_path / "copy") == ([], [])
 

@@ -84,6 +84,18 @@ def test_a_home_that_cannot_be_written_to_is_named_before_anything_is_copied(tmp
     assert not (tmp_path / "mine").exists()
 
 
+def test_the_warm_up_leaves_nothing_for_the_first_fits_to_compile():
+    script = (
+        "import forecasting_lib as fl, forecasting_course.warm_up as w; w.warm_up(); print('WARM');"
+        "y = fl.load('nile');"
+        "fl.ses(y, alpha=0.3).table(), fl.holt(y, damped=True).interval(3), fl.auto_ets(y).simulate(3)"
+    )
+    environment = os.environ | {"NUMBA_DEBUG_CACHE": "1"}  # it names all that is compiled or read from disk
+    log = subprocess.check_output([sys.executable, "-c", script], env=environment, errors="replace")
+    during, after = log.split("WARM")
+    assert "[cache] data" in during and after.strip() == ""
+
+
 @pytest.fixture(scope="module")
 def home(tmp_path_factory):
     return tmp_path_factory.mktemp("home")
@@ -155,15 +167,3 @@ def test_the_browser_gets_the_token_from_a_private_page_that_a_snap_may_read(sta
 
 def test_the_library_is_compiled_while_jupyterlab_runs(started, home):
     assert eventually(lambda: any(home.glob("compiled/*/recursion.smooth*.nbc")))
-
-
-def test_the_warm_up_leaves_nothing_for_the_first_fits_to_compile():
-    script = (
-        "import forecasting_lib as fl, forecasting_course.warm_up as w; w.warm_up(); print('WARM');"
-        "y = fl.load('nile');"
-        "fl.ses(y, alpha=0.3).table(), fl.holt(y, damped=True).interval(3), fl.auto_ets(y).simulate(3)"
-    )
-    environment = os.environ | {"NUMBA_DEBUG_CACHE": "1"}  # it names all that is compiled or read from disk
-    log = subprocess.check_output([sys.executable, "-c", script], env=environment, errors="replace")
-    during, after = log.split("WARM")
-    assert "[cache] data" in during and after.strip() == ""
