@@ -43,6 +43,8 @@ def build(course: Path, out: Path) -> Path:
             sources.mathjax(),
         ):
             shutil.copyfile(path, built / "_static" / path.name)
+        # Every page would run these 1.5 MB to redraw icons that the theme's font already has.
+        write_text(built / "_static/scripts/fontawesome.js", "")
         if decks and decks.parent != out:
             copy_decks(course, decks, built / "slides")
         folder.deliver(built, out, "site")
