@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtri, stdtrit
 
+FEW_STEPS = 200  # beyond these, a Fourier transform convolves more quickly than a matrix
+
 
 class Spread(NamedTuple):
     """The errors of the next h forecasts."""
@@ -28,15 +30,23 @@ class Spread(NamedTuple):
     def draw(self, paths: int, random: np.random.Generator) -> np.ndarray:
         """Random errors, one path to a row."""
         steps, h = self.impulse_response.size, self.deviation.size
-        errors, response = np.empty((paths, h)), np.fft.rfft(self.impulse_response, 2 * steps)
+        errors = np.empty((paths, h))
         for block in np.array_split(errors, errors.size // 100_000 + 1):  # a little at a time, to save memory
-            shocks = np.fft.rfft(random.normal(size=(len(block), steps)), 2 * steps)
-            block[:] = np.fft.irfft(shocks * response)[:, steps - h : steps]  # a quick convolution
+            block[:] = self._carried(random.normal(size=(len(block), steps)))
         errors *= self._scales()
         errors += self.shared * random.normal(size=(paths, 1))
         if self.freedom < np.inf:
             errors *= np.sqrt(self.freedom / random.chisquare(self.freedom, (paths, 1)))
         return errors
+
+    def _carried(self, shocks: np.ndarray) -> np.ndarray:
+        """At each of the last h steps, the sum of what is left of a row's shocks so far."""
+        steps, h = self.impulse_response.size, self.deviation.size
+        if steps > FEW_STEPS:
+            spectrum = np.fft.rfft(shocks, 2 * steps) * np.fft.rfft(self.impulse_response, 2 * steps)
+            return np.fft.irfft(spectrum)[:, steps - h : steps]
+        lags = np.arange(steps - h, steps) - np.arange(steps)[:, None]
+        return shocks @ np.where(lags >= 0, self.impulse_response[lags], 0)
 
     def _scales(self) -> np.ndarray:
         return self.deviation / np.sqrt(np.cumsum(self.impulse_response**2))[-self.deviation.size :]
