@@ -16,7 +16,7 @@ pytest_plugins = ["tests.forked_kernels"] if sys.platform == "linux" else []
 
 MOST_WORKERS = 4  # each one runs a kernel or a browser too
 SLOWEST = "notebooks/10-"  # it reruns a competition
-gc.set_threshold(50_000)  # at Python's 700, looking for garbage is a tenth of the work
+gc.set_threshold(50_000)  # at Python's 700, garbage is looked for again and again during imports
 COMPILER = pytest.StashKey[subprocess.Popen]()
 
 
