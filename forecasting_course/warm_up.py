@@ -1,5 +1,6 @@
 """Running the library once, so that numba's compiled code is on disk before anyone waits for it."""
 
+import gc
 import subprocess
 import sys
 import warnings
@@ -41,4 +42,5 @@ def in_background() -> Iterator[None]:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(50_000)  # at Python's 700, the search for garbage adds a second to compiling
     warm_up()

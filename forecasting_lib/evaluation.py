@@ -460,10 +460,10 @@ def _paired(actual: Data, forecast: Data) -> tuple[np.ndarray, np.ndarray]:
                 f"({label(right, 0)} to {label(right, -1)}) are not for the same times. "
                 "Make the test set with fl.split(y, h)."
             )
-    both = ~np.isnan(y + f)
-    if not both.any():
+    missing = np.isnan(y + f)
+    if np.count_nonzero(missing) == y.size:
         raise ValueError("No time has both an actual value and a forecast, so there is nothing to measure.")
-    return y[both], f[both]
+    return y[~missing], f[~missing]
 
 
 def _naive_error(train: Data, period: Seasons | None) -> float:

@@ -23,6 +23,7 @@ from .style import OTHERS, PALETTE, use_style
 
 SCREEN_DPI = 100
 TITLE_WIDTH = 78  # characters
+QUICK_PNG = {"compress_level": 3}  # the same pixels in nearly half the time, for 5% more bytes
 
 
 class Chart(Figure):
@@ -47,7 +48,7 @@ class Chart(Figure):
         try:
             canvas = FigureCanvasAgg(self)
             self.set_dpi(1.3 * SCREEN_DPI)
-            canvas.print_png(picture, metadata={"Software": None})
+            canvas.print_png(picture, metadata={"Software": None}, pil_kwargs=QUICK_PNG)
         finally:
             self.set_dpi(dpi)
             self.set_canvas(screen)

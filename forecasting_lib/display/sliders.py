@@ -72,8 +72,8 @@ def slider(
     plt.close(figure)
 
     def moving_lines(fit: Fit) -> np.ndarray:
-        fitted = fit.fitted.to_numpy()[-last if last else None :]
-        return np.append(fitted, fit.forecast(h).to_numpy()) if h else fitted
+        fitted = fit._one_step[-last if last else None :]
+        return np.append(fitted, fit._forecasts(fit._history.horizon(h))) if h else fitted
 
     stops = _stops(ranges, most=min(MOST_FITS, max(MOST_POINTS // moving_lines(fit).size, 12)))
     sliders = [
@@ -81,7 +81,7 @@ def slider(
         for name, each in stops.items()
     ]
     data = {"title": title, "alt": alt, "sliders": sliders} | _scenery(figure, moving=2 if h else 1)
-    data |= _frames(make_fit, stops, moving_lines, fit.y, figure)
+    data |= _frames(make_fit, stops, moving_lines, fit._history.values, figure)
     return Interactive(ASSETS / "slider.js", data, *still)
 
 
@@ -151,7 +151,7 @@ def _frames(
     make_fit: Callable[..., Fit],
     stops: dict[str, list[float]],
     moving_lines: Callable[[Fit], np.ndarray],
-    y: pd.Series,
+    y: np.ndarray,
     figure: Chart,
 ) -> dict[str, Any]:
     """For each position, the last slider's changing fastest: what to draw, or why there is no fit."""
@@ -167,7 +167,7 @@ def _frames(
         except (ValueError, ArithmeticError) as problem:
             frames.append(str(problem))
             continue
-        if not np.array_equal(fit.y, y, equal_nan=True):
+        if not np.array_equal(fit._history.values, y, equal_nan=True):
             raise ValueError(
                 "A slider may change the method, but not the data. Fit the same series each time."
             )

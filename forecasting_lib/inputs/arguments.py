@@ -9,17 +9,18 @@ import pandas as pd
 from forecasting_lib.timeline import MAX_POINTS, label
 
 MAX_SIZE = 1e100  # sums of squares must stay finite
+NOT_SERIES = (str, bytes, dict, set)
 
 
 def numbers_in(y: Any, name: str = "y") -> np.ndarray:
     """A fresh float array, or an error that points at the first value that is not a usable number."""
-    if isinstance(y, str | bytes | dict | set) or not hasattr(y, "__len__") or getattr(y, "ndim", 1) != 1:
+    array, index = (y.values, y.index) if isinstance(y, pd.Series) else (y, None)  # an array is quicker
+    if isinstance(y, NOT_SERIES) or not hasattr(y, "__len__") or getattr(array, "ndim", 1) != 1:
         raise ValueError(f"{name} must be a list, a one-dimensional array or a Series, not {y!r:.60}.")
-    if len(y) > MAX_POINTS:
+    if len(array) > MAX_POINTS:
         raise ValueError(f"{name} has {len(y):,} points and the limit is {MAX_POINTS:,}. Use a part of it.")
-    index = y.index if isinstance(y, pd.Series) else None
-    if isinstance(getattr(y, "dtype", None), np.dtype) and y.dtype.kind in "fiub":
-        values = np.ma.filled(getattr(y, "values", y).astype(float), np.nan)
+    if isinstance(getattr(array, "dtype", None), np.dtype) and array.dtype.kind in "fiub":
+        values = np.ma.filled(getattr(array, "values", array).astype(float), np.nan)
     elif set(map(type, y)) <= {float, np.float64}:
         values = np.array(y, dtype=float)
     else:

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from forecasting_lib.display.working import Working
 
 ADDITIVE_INSTEAD = "Use the additive model instead."
+_STATES = pd.Index(["level", "trend", "season"])
 
 
 def require_positive_if_multiplicative(name: str, history: History, model: Model) -> None:
@@ -67,8 +68,8 @@ class SmoothingFit(Fit):
     @property
     def states(self) -> pd.DataFrame:
         """The level, trend and season after each observation."""
-        states = pd.DataFrame(self._rows[:, 1:], self.y.index, ["level", "trend", "season"], copy=True)
-        return states.loc[:, [True, self._model.trend != "N", self._model.season != "N"]]
+        present = [True, self._model.trend != "N", self._model.season != "N"]
+        return pd.DataFrame(self._rows[:, 1:][:, present], self._history.index.view(), _STATES[present])
 
     @property
     def admissible(self) -> bool:

@@ -92,7 +92,7 @@ class Drill:
         except ValueError as unreadable:
             return Verdict("wrong", str(unreadable))
         for (t, column), value in cells.items():
-            if not any(_agree(honest, value) for honest in honest_values(self.problem, t, column)):
+            if not any(_agree(honest, value) for honest in self._honest[t, column]):
                 cause = self._cause(t, column, value)
                 where = f"the {column} for {self.problem.unit} {t}"
                 return Verdict("wrong", f"The first wrong cell is {where}. {cause}")
@@ -126,6 +126,11 @@ class Drill:
         """The columns to fill in, for each row that has any."""
         table = self.problem.table.drop(columns=self.problem.shown).dropna(how="all")
         return {t: list(row.dropna().index) for t, row in table.iterrows()}
+
+    @cached_property
+    def _honest(self) -> dict[tuple[int, str], list[float]]:
+        places = [(t, column) for t, columns in self.wanted.items() for column in columns]
+        return {place: honest_values(self.problem, *place) for place in places}
 
     def _cells(self, rows: Any) -> dict[tuple[int, str], float]:
         """The cells that the student has filled in, in reading order."""
