@@ -6,6 +6,9 @@ EVERY_RULE = {"resultTypes": ["violations"]}
 COLOUR_RULES = EVERY_RULE | {"runOnly": ["color-contrast", "link-in-text-block"]}  # all that a scheme changes
 ZOOMED = {"width": 640, "height": 360}  # a window of 1280×720 at 200%
 
+# Only these, since Playwright is slow to carry the whole report.
+VIOLATIONS = "async ([within, rules]) => (await axe.run(within ?? document, rules)).violations"
+
 # Colours are measured once they have stopped fading.
 SETTLE = """async () => {
   await new Promise(requestAnimationFrame);
@@ -16,6 +19,7 @@ SETTLE = """async () => {
 
 def serious_faults(page, schemes=("light", "dark"), within=None):
     """What axe-core rates serious or critical, in each colour scheme. The page is left light."""
+    page.evaluate(Axe().axe_script)
     found = []
     for scheme in schemes:
         page.emulate_media(color_scheme=scheme)
@@ -23,7 +27,7 @@ def serious_faults(page, schemes=("light", "dark"), within=None):
         rules = EVERY_RULE if scheme == schemes[0] else COLOUR_RULES
         found += [
             f"{scheme}: {fault['id']}: {node['html'][:120]}: {node.get('failureSummary', '')}"
-            for fault in Axe().run(page, within, rules).response["violations"]
+            for fault in page.evaluate(VIOLATIONS, [within, rules])
             for node in fault["nodes"]
             if node["impact"] in ("serious", "critical")
         ]

@@ -1,5 +1,6 @@
 """The checks that run in a browser say what the notebook's checks say."""
 
+import json
 from pathlib import Path
 
 import nbformat
@@ -18,11 +19,11 @@ from forecasting_lib.course.practice.questions import Number
 from forecasting_lib.course.practice.reading import entries
 
 EXERCISES = Path(__file__).parents[2] / "notebooks/exercises"
-SUBMIT_EACH = """(answers) => answers.map((texts) => {
+SUBMIT_EACH = """(answers) => JSON.stringify(JSON.parse(answers).map((texts) => {
   document.querySelectorAll("input").forEach((box, at) => { box.value = texts[at] ?? ""; });
   document.querySelector("button").click();
   return document.querySelector(".fl-verdict").textContent.trim();
-})"""
+}))"""
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +34,8 @@ def page():
 
 def verdicts(page, form, answers):
     page.set_content(render.output_html(render.as_output(form)))
-    return page.evaluate(SUBMIT_EACH, answers)
+    # As JSON, since Playwright is slow to carry thousands of values one by one.
+    return json.loads(page.evaluate(SUBMIT_EACH, json.dumps(answers)))
 
 
 def typed_numbers(right, slips):
@@ -82,9 +84,10 @@ def test_a_drill_is_judged_as_in_the_notebook(page, method):
         ]
         answers += [[*right[:place], str(value)] for value in wrong]
 
+    counts = (problem.blank_table() == "?").sum(axis=1)
+
     def in_rows(answer):
         texts = iter(answer)
-        counts = (problem.blank_table() == "?").sum(axis=1)
         return [[next(texts, None) for _ in range(count)] for count in counts if count]
 
     wanted = [repr(problem.check(in_rows(answer))) for answer in answers]

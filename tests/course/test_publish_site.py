@@ -86,10 +86,10 @@ def test_every_chapter_exercise_set_document_and_function_has_its_place(site, pa
 
 
 def test_every_link_and_anchor_leads_somewhere(pages):
-    ids = {path: {element["id"] for element in page.select("[id]")} for path, page in pages.items()}
+    ids = {path: {element["id"] for element in page.find_all(id=True)} for path, page in pages.items()}
     broken = []
     for path, page in pages.items():
-        for element in page.select("[href], [src]"):
+        for element in page.find_all(href=True) + page.find_all(src=True):
             written = element.get("href") or element.get("src") or ""
             address = urlsplit(written)
             if address.scheme == "data" or (address.scheme and element.name == "a"):
@@ -102,7 +102,7 @@ def test_every_link_and_anchor_leads_somewhere(pages):
 
 
 def test_every_figure_is_there_with_its_alt_text(site, pages):
-    assert all(image.get("alt", "").strip() for page in pages.values() for image in page.select("img"))
+    assert all(image.get("alt", "").strip() for page in pages.values() for image in page.find_all("img"))
     for chapter in sources.chapters(ROOT):
         outputs = [output for cell in nbformat.read(chapter, 4).cells for output in cell.get("outputs", [])]
         stored = [
@@ -130,7 +130,7 @@ def test_a_chapter_links_to_its_deck_and_handout_if_they_are_built(site, pages):
     links = {
         path.stem: [link["href"] for link in page.select(".downloads a")]
         for path, page in pages.items()
-        if page.select(".downloads")
+        if page.find(class_="downloads")
     }
     assert links == {
         "02-ses-by-hand": ["../slides/02-ses-by-hand.html", "../slides/02-ses-by-hand.pdf"],

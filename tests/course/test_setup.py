@@ -103,6 +103,8 @@ def repository_of_this_folder(folder):
     """The files as they are now, which may be edited, or unpacked from a ZIP file."""
     git = ["git", f"--git-dir={folder}", f"--work-tree={ROOT}", "-C", ROOT]
     run("git", "init", "--bare", folder)
+    for setting in ("core.compression", "pack.window"):  # making it small would take seconds
+        run(*git, "config", setting, "0")
     run(*git, "add", "--all")
     author = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgSign=false"]
     run(*git, *author, "commit", "--no-verify", "--message=The course")

@@ -114,6 +114,7 @@ def started(home):
         "JUPYTER_CONFIG_DIR": str(home),
         "HOME": str(home),
         "NUMBA_CACHE_DIR": str(home / "compiled"),
+        "NUMBA_OPT": "0",  # quicker to compile, and nothing here runs the result
         "BROWSER": f"'{sys.executable}' '{home / 'browser.py'}' %s",
     }
     folder = home / "Zoë's course"

@@ -68,5 +68,8 @@ def test_editing_the_recursion_recompiles_the_optimiser(tmp_path):
     source = (package / "recursion.py").read_text(encoding="utf-8")
     edited = source.replace("base + alpha * level_error", "base + alpha / 2 * level_error")
     (package / "recursion.py").write_text(edited, encoding="utf-8")
-    found = run_python(f"import forecasting_lib as fl; print(fl.ses({y}).params['alpha'])", cwd=tmp_path)
+    code = f"import forecasting_lib as fl; print(fl.ses({y}).params['alpha'])"
+    found = run_python(
+        code, cwd=tmp_path, NUMBA_OPT="0"
+    )  # quicker to compile, and no part of the cache's key
     assert found == approx(2 * alpha, rel=1e-4)
