@@ -9,7 +9,6 @@ from functools import partial
 from unittest.mock import MagicMock
 
 import numpy as np
-import pandas as pd
 import pytest
 
 pytest.importorskip("nbgrader")
@@ -25,7 +24,6 @@ pytestmark = pytest.mark.filterwarnings("ignore::forecasting_lib.DataWarning")
 STUDENTS = 50
 LEAST, LEAST_MEAN = 14, 15.5  # of 16. Only marks for accuracy, which has some luck in it, may be lost.
 FOR_THE_MARKER = ("alarms-code", "replay-code", "comparison-code", "numbers")  # no number depends on these
-CHANGEABLE = (list, dict, np.ndarray, pd.Series, pd.DataFrame)
 
 PENCIL = {
     "soup-code": """
@@ -138,38 +136,22 @@ def handed_in(names, cell, *variables):
     cell.answers = json.loads(json.dumps({name: as_record(names.get(name)) for name in variables}))
 
 
-def copied(names):
-    """So that a cell which changes a table in place changes it for its own way only."""
-    return {name: value.copy() if isinstance(value, CHANGEABLE) else value for name, value in names.items()}
-
-
 def marked(assignment, seed, ways, folder):
     """For each way, each question's marks and advice. In a way's code, MODEL stands for the model's."""
     files, truth = assignment.data_from(np.random.default_rng(seed))
     write_files(folder, files)
-    models = [c for c in assignment.solution.cells if c.cell_type == "code" and c.id not in FOR_THE_MARKER]
-    questions = {question.name: question for question in assignment.questions if not question.by_hand}
-    results, names, scores = [], {}, {}
-    after = {
-        (): ({}, {})
-    }  # the variables and marks after some cells, so that ways which begin alike share them
+    results = []
     for way in ways:
-        sources = tuple(way.get(model.id, "MODEL").replace("MODEL", model.source) for model in models)
-        shared = max(count for count in range(len(models) + 1) if sources[:count] in after)
-        variables, marks = after[sources[:shared]]
-        names.clear()
-        names.update(copied(variables))
-        for place in range(shared, len(models)):
-            cell = Cell(models[place].id, "code", sources[place])
-            names["hand_in"] = partial(handed_in, names, cell)
-            exec(cell.source.partition("### BEGIN HIDDEN")[0], names)
-            if question := questions.get(cell.name):
-                key = cell.name, repr(cell.answers)
-                scores[key] = scores.get(key) or automatic_marks(assignment, question, [cell], truth)
-                marks = marks | {question.number: scores[key]}
-            after[sources[: place + 1]] = copied(names), marks
-        assert len(marks) == len(questions)
-        results.append(marks)
+        names, cells = {}, []
+        for model in assignment.solution.cells:
+            if model.cell_type == "code" and model.id not in FOR_THE_MARKER:
+                cells.append(
+                    Cell(model.id, "code", way.get(model.id, "MODEL").replace("MODEL", model.source))
+                )
+                names["hand_in"] = partial(handed_in, names, cells[-1])
+                exec(cells[-1].source.partition("### BEGIN HIDDEN")[0], names)
+        questions = [question for question in assignment.questions if not question.by_hand]
+        results.append({q.number: automatic_marks(assignment, q, cells, truth) for q in questions})
     return results
 
 
