@@ -1,11 +1,13 @@
 """The site's conf.py."""
 
 import re
+from functools import cache
 from typing import Any
 
 from docutils import nodes
 from sphinx.addnodes import pending_xref
 from sphinx.application import Sphinx
+from sphinx.search.en import SearchEnglish
 
 project = html_title = "Exponential smoothing"
 language = "en"
@@ -48,6 +50,15 @@ def look_for_maths(_app: Sphinx, _name: str, _template: str, context: dict[str, 
         context["has_maths_elements"] = True
 
 
+class RememberedStems(SearchEnglish):
+    """Sphinx would work out each word's stem again for every page."""
+
+    def __init__(self, options: dict[str, str]) -> None:
+        super().__init__(options)
+        self.stem = cache(self.stem)  # type: ignore[method-assign]
+
+
 def setup(app: Sphinx) -> None:
+    app.add_search_language(RememberedStems)
     app.connect("doctree-read", unlink_unpublished)
     app.connect("html-page-context", look_for_maths, priority=400)  # before Sphinx adds the script
