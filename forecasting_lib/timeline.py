@@ -59,6 +59,11 @@ def calendar_steps(index: pd.Index, period: int, start: int, stop: int) -> np.nd
     except that it skips or repeats where the calendar does: at a clock change, a holiday, a leap day or
     a 53rd week.
     """
+    return np.floor(calendar_times(index, period, start, stop)).astype(int, copy=False)
+
+
+def calendar_times(index: pd.Index, period: int, start: int, stop: int) -> np.ndarray:
+    """The same, with fractions where the rows do not divide a year: a week falls on other dates each year."""
     freq = getattr(index, "freq", None)
     if period == 1 or not isinstance(freq, offsets.Tick | offsets.Day | offsets.BusinessDay | offsets.Week):
         return np.arange(start, stop)
@@ -72,12 +77,12 @@ def calendar_steps(index: pd.Index, period: int, start: int, stop: int) -> np.nd
     elif period == round(365.25 / 7 * _steps_a_week(freq)) or (period == 365 and _steps_a_week(freq) > 1):
         leap_day_passed = clock.is_leap_year & (clock.dayofyear >= 60)
         day = np.where(leap_day_passed, clock.dayofyear - 2, clock.dayofyear - 1)
-        steps = clock.year.to_numpy(int) * period + day * period // 365
+        steps = clock.year.to_numpy(int) * period + day * period / 365
     elif isinstance(freq, offsets.BusinessDay) and freq.n == 1:
         steps = days.astype(int) if period == 7 else np.busday_count(days[0], days, open_days(freq))
     else:
         return np.arange(start, stop)
-    return steps[1:] - steps[0]
+    return steps[1:] - steps[0] // 1
 
 
 def _steps_a_week(freq: offsets.BaseOffset) -> float:

@@ -15,8 +15,8 @@ from .median import MedianFit
 from .opinions import Trial
 from .result import CombinedFit
 from .scale import growth_power, noise_power, raised
-from .seasons import first_look, measure_calendar
-from .shocks import Tolerance, usual_surprise, weigh
+from .seasons import Calendar
+from .shocks import Weighed
 
 LONGEST_PERIOD = 20_000
 
@@ -53,28 +53,23 @@ def combined(
     power = noise_power(history, periods) if positive else 1.0
     steadiness = 2 - 2 * power  # in mostly noise, or below zero, nothing can be said to multiply
     scaled = history.with_values(raised(history.values / unit, power))
-    values = scaled.observed
 
-    order = values @ values / (np.abs(values).sum() + TINY)  # in sporadic demand, an order is no surprise
-    tolerance = Tolerance(history.zero_share**4 * order, np.inf if keep_shocks else 0.0)
-    if periods and not keep_shocks:
-        with_seasons = usual_surprise(np.abs(np.diff(values)), tolerance.resolution)
-        tolerance = tolerance._replace(least_surprise=tuned.MISFIT * with_seasons)
-    weighed = first_look(scaled, periods, tolerance, steadiness)
+    order = scaled.observed @ scaled.observed / (np.abs(scaled.observed).sum() + TINY)
+    resolution = history.zero_share**4 * order  # in sporadic demand, an order is no surprise
+    weighed = Weighed(scaled, resolution, np.inf if keep_shocks else 0.0)
     rows = history.seen - history.seen[0]
     filled, weights = np.bincount(rows, weighed.filled), np.bincount(rows, weighed.weights)
     growth = 1 + steadiness * (growth_power(filled, weights, periods) - 1)
 
-    calendar = measure_calendar(scaled, periods, weighed, tolerance, growth, steadiness)
-    adjusted = history.with_values(calendar.remove(scaled))
-    if periods:
-        weighed = weigh(adjusted.observed, tolerance)
+    calendar = Calendar(scaled, periods, growth, steadiness)
+    least_surprise = tuned.MISFIT * weighed.surprise
+    for _ in range(tuned.ROUNDS if periods else 0):  # shocks hide seasons, and seasons hide shocks
+        weighed = Weighed(calendar.measure(weighed), resolution, least_surprise)
 
-    rates = Trial(adjusted, weighed, growth, periods).choose_rates(1 - steadiness, history.zero_share)
     estimated = sum(pattern.estimated for pattern in calendar.patterns.values())
-    median = MedianFit(
-        "Combined", period, adjusted, weighed, tolerance, growth, rates, periods, estimated, positive
-    )
+    trial = Trial(weighed, growth, periods)
+    rates = trial.choose_rates(power, history.zero_share, estimated)
+    median = MedianFit("Combined", period, weighed.history, trial, rates, estimated, positive)
     fit = CombinedFit("Combined", period, history, median, unit, power, calendar, allow_negative)
     fit._check_data()
     return fit

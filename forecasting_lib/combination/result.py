@@ -13,11 +13,12 @@ from forecasting_lib.inputs.notices import notify
 from forecasting_lib.methods.wrapper import WrapperFit
 from forecasting_lib.timeline import label, some_labels
 
+from . import tuned
 from .median import MedianFit
 from .opinions import BELIEFS, RATES
 from .scale import raised
 from .seasons import Calendar
-from .shocks import LITTLE
+from .shocks import LITTLE, Weighed
 
 if TYPE_CHECKING:
     from forecasting_lib.display.charts import Chart
@@ -36,7 +37,7 @@ class CombinedFit(WrapperFit):
     @property
     def weights(self) -> pd.Series:
         """How much each past value counted, from 0 to 1. A missing value has 0."""
-        weights = np.bincount(self._history.seen, self._inner._weighed.weights, self._history.size)
+        weights = np.bincount(self._history.seen, self._weighed.weights, self._history.size)
         return self._history.series(weights).rename("weight")
 
     @property
@@ -49,27 +50,19 @@ class CombinedFit(WrapperFit):
         """Each recurring day found in daily or weekly data, and what it adds at the latest level."""
         from forecasting_lib.display.formatting import Table
 
-        days, level = pd.Series(self._calendar.days, dtype=float), self._calendar.latest
+        days, level = pd.Series(self._calendar.days, dtype=float), self._calendar.level[-1]
         effects = self._unscaled(level + days.to_numpy()) - self._unscaled(np.array(level))
-        return Table({"effect": effects}, days.index.rename("day")).sort_values(
-            "effect", key=lambda x: -x.abs()
-        )
+        return Table({"effect": effects}, days.index.rename("day")).iloc[np.argsort(-np.abs(effects))]
 
     @property
     def candidates(self) -> pd.DataFrame:
         """The model behind each opinion, with its rates."""
         from forecasting_lib.display.formatting import Table
 
-        table = Table(
-            self._inner._rates,
-            pd.Index([model for model, _ in BELIEFS.values()], name="model"),
-            RATES,
-            digits=3,
-        )
-        table = table.assign(
-            opinion=list(BELIEFS), beta_star=table["beta"] / table["alpha"], weight=1 / len(table)
-        )
-        gammas = ["gamma", "gamma_long"][: len(self._inner._periods)]
+        models = pd.Index([model for model, _ in BELIEFS.values()], name="model")
+        table = Table(self._inner._rates, models, RATES, digits=3)
+        table = table.assign(opinion=list(BELIEFS), beta_star=table["beta"] / table["alpha"], weight=1 / 5)
+        gammas = ["gamma", "gamma_long"][: len(self._calendar.periods)]
         return table[["opinion", "alpha", "beta_star", "phi", *gammas, "weight"]]
 
     @shared_help
@@ -82,8 +75,8 @@ class CombinedFit(WrapperFit):
 
         Examples
         --------
-        >>> fl.combined(fl.load("us_gdp")).opinions(8).iloc[-1].idxmax()
-        'Whole long-run slope'
+        >>> fl.combined(fl.load("us_gdp")).opinions(8).iloc[-1].idxmin()
+        'No trend'
         """
         from forecasting_lib.display.formatting import Table
 
@@ -113,8 +106,13 @@ class CombinedFit(WrapperFit):
     def _stops_at_zero(self) -> bool:
         return self._history.lowest >= 0 and not self._allow_negative
 
+    @property
+    def _weighed(self) -> Weighed:
+        return self._inner._trial.weighed
+
     def _forward(self, history: History) -> np.ndarray:
-        return self._calendar.remove(history.with_values(raised(history.values / self._unit, self._power)))
+        factor, offset = self._calendar.on_rows(history, 0, history.size)
+        return (raised(history.values / self._unit, self._power) - offset) / factor
 
     def _back(self, values: np.ndarray, start: int) -> np.ndarray:
         factor, offset = self._calendar.on_rows(self._history, start, start + values.shape[-1])
@@ -124,7 +122,7 @@ class CombinedFit(WrapperFit):
         return raised(values, 1 / self._power) * self._unit
 
     def _rows_under(self, weight: float) -> np.ndarray:
-        return self._history.seen[self._inner._weighed.weights < weight]
+        return self._history.seen[self._weighed.weights < weight]
 
     def _check_data(self) -> None:
         if (shocks := self._rows_under(LITTLE)).size:
@@ -132,13 +130,22 @@ class CombinedFit(WrapperFit):
                 f"Set aside as a passing shock: {described(self._history, shocks)}. If such values will come "
                 "again, pass keep_shocks=True."
             )
-        report_doubtful_end(self._history, self._history.seen[self._inner._weighed.doubtful_from() :])
+        shifts, seen = self._weighed.shifts, self._history.seen
+        recent = self._shifted()[self._shifted() >= seen.size - tuned.SETTLING // 2]
+        if recent.size and not self._recovering() and abs(shifts.sum()) > abs(shifts[: recent[0]].sum()):
+            report_doubtful_end(self._history, seen[recent[0] :])  # it has jumped away from its past
+
+    def _shifted(self) -> np.ndarray:
+        return np.flatnonzero(np.abs(self._weighed.shifts) > 2 * self._weighed.surprise)
+
+    def _recovering(self) -> bool:
+        return self._weighed.unsettled()[1] < 1
 
     def _summary_rows(self) -> list[tuple[str, Any, str]]:
-        history, calendar, weighed = self._history, self._calendar, self._inner._weighed
+        history, calendar = self._history, self._calendar
         scale = {0.5: "square roots", 1.0: "as given"}.get(round(self._power, 1), f"power {self._power:.1f}")
         rows: list[tuple[str, Any, str]] = [("Scale", scale, "")]
-        growth = round(self._power * self._inner._growth, 1)
+        growth = round(self._power * self._calendar.growth, 1)
         if growth != round(self._power, 1):
             shape = "an exponential curve" if growth < self._power else "a straight line"
             rows.append(("Growth", f"power {growth}", f"the trend is closer to {shape}"))
@@ -146,14 +153,12 @@ class CombinedFit(WrapperFit):
             rows.append(("Set aside", shocks.size, described(history, shocks)))
         if (lesser := np.setdiff1d(self._rows_under(0.5), shocks)).size:
             rows.append(("Under half weight", lesser.size, some_labels(history.index[lesser])))
-        if (shifts := history.seen[np.abs(weighed.shifts) > weighed.surprise]).size:
-            remark = "; still recovering" if weighed.recovery(1) else ""
+        if (shifts := history.seen[self._shifted()]).size:
+            remark = "; still recovering" if self._recovering() else ""
             rows.append(("Shifts", shifts.size, f"the latest at {label(history.index, shifts[-1])}{remark}"))
         kind = "multiplies" if calendar.multiplies > 0.5 else "adds"
-        for period, pattern in calendar.patterns.items():
-            rows.append(
-                ("Season", period, f"mostly {kind}; the evidence supports {pattern.believed:.0%} of it")
-            )
+        for period, (_, share, _) in calendar.patterns.items():
+            rows.append(("Season", period, f"mostly {kind}; the evidence supports {share:.0%} of it"))
         if not calendar.patterns:
             rows.append(("Season", "none", ""))
         if calendar.days:

@@ -5,7 +5,7 @@ import numpy as np
 from forecasting_lib.inputs.history import History
 
 from . import tuned
-from .averages import TINY, median
+from .averages import TINY, quantile
 
 # The powers that straighten growth: by a steady percentage, of the usual kind, and by a steady amount.
 SHAPES = np.array([[0.01], [1], [2]])
@@ -19,18 +19,15 @@ def raised(values: np.ndarray, power: float) -> np.ndarray:
 
 def straightened(values: np.ndarray, growth: float) -> np.ndarray:
     """The values to the power `growth`, made safe at zero and below."""
-    if values.min() >= FLOOR:
-        return values**growth
-    above = np.maximum(values, FLOOR)
-    return above**growth + (values - above) * max(growth * FLOOR ** (growth - 1), 1)
+    slope = max(growth * FLOOR ** (growth - 1), 1)
+    return np.maximum(values, FLOOR) ** growth - FLOOR**growth + slope * np.minimum(values, FLOOR)
 
 
 def curved(values: np.ndarray, growth: float) -> np.ndarray:
     """The reverse of `straightened`."""
-    if values.min(initial=1) >= FLOOR**growth:
-        return values ** (1 / growth)
-    above = np.maximum(values, FLOOR**growth)
-    return above ** (1 / growth) + (values - above) / max(growth * FLOOR ** (growth - 1), 1)
+    slope = max(growth * FLOOR ** (growth - 1), 1)
+    above = np.maximum(values - slope * FLOOR, 0)
+    return np.where(above > 0, (above + FLOOR**growth) ** (1 / growth), values / slope)
 
 
 def noise_power(history: History, periods: tuple[int, ...]) -> float:
@@ -40,10 +37,10 @@ def noise_power(history: History, periods: tuple[int, ...]) -> float:
     noise = np.inf
     for lag in (1, *periods):
         if lag < roots.size:
-            changes = np.sort(np.abs(roots[lag:] - roots[:-lag]))
-            changes = np.minimum(changes, tuned.GROSS * changes[3 * changes.size // 4])  # a slip is not noise
+            changes = np.abs(roots[lag:] - roots[:-lag])
+            changes = np.minimum(changes, tuned.GROSS * quantile(changes, 0.75))  # a slip is not noise
             noise = min(noise, changes @ changes / changes.size / 2)
-    loss = min(noise / (median(values) + TINY) + history.zero_share**4, 1)
+    loss = min(noise / (quantile(values, 0.5) + TINY) + history.zero_share**4, 1)
     return 1 - 0.5 / (1 + (loss / tuned.MEAN_LOSS) ** 4)
 
 
@@ -58,6 +55,6 @@ def growth_power(values: np.ndarray, weights: np.ndarray, periods: tuple[int, ..
     growth = (straight[:, lag:] - straight[:, :-lag]) @ weights / weights.sum()
     expected = np.maximum(straight[:, :-lag] + growth[:, None], 0) ** (1 / SHAPES)
     misfit = np.abs(values[lag:] - expected) @ weights + 1e-9
-    odds = (misfit.min() / misfit) ** (tuned.GROWTH_EVIDENCE * values.size**0.5)
+    odds = (misfit.min() / misfit) ** (values.size**0.5)
     odds[1] *= tuned.GROWTH_PRIOR
     return float(odds @ SHAPES[:, 0] / odds.sum())

@@ -3,6 +3,7 @@
 from calendar import day_name, month_name
 from datetime import date, timedelta
 from functools import lru_cache
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,8 @@ from scipy.ndimage import median_filter
 from forecasting_lib.timeline import longer_index
 
 from . import tuned
-from .averages import TINY, median
+from .averages import TINY, quantile
+from .shocks import Weighed
 
 MONTH = 29  # days; a special day is one that stands out from the month around it
 MOST_DAYS = 60
@@ -27,37 +29,27 @@ def days_in_a_row(index: pd.Index) -> int:
     return 7 if isinstance(freq, pd.offsets.Week) and freq.n == 1 else 0
 
 
-def names_of_rows(index: pd.Index, start: int, stop: int) -> list[tuple[str, ...]]:
-    """The names that each row answers to. A week is known by the seven days up to its date."""
-    times = longer_index(index, stop)[start:stop]
-    days = (times.end_time if isinstance(times, pd.PeriodIndex) else times).date
-    return list(map(_names_of_day if days_in_a_row(index) == 1 else _names_of_week, days))
+def effects_of_days(days: dict[str, float], index: pd.Index, start: int, stop: int) -> np.ndarray:
+    """What the special days add to each row from `start` to `stop`."""
+    return np.array([sum(days.get(name, 0.0) for name in names) for names in _names(index, start, stop)])
 
 
-def find_days(
-    names: list[tuple[str, ...]],
-    swings: np.ndarray,
-    weights: np.ndarray,
-    clarity: np.ndarray,
-    step: int,
-    resolution: float,
-) -> tuple[np.ndarray, dict[str, float]]:
-    """Take out the name that explains most, until none stands out. Gives the effects by row and by name."""
+def find_days(weighed: Weighed, swings: np.ndarray, clarity: np.ndarray) -> dict[str, float]:
+    """Take out the name that explains most, until none stands out. Gives each name's effect."""
+    history, step = weighed.history, days_in_a_row(weighed.history.index)
+    names = list(compress(_names(history.index, 0, history.size), ~np.isnan(history.values)))
     rows = np.repeat(np.arange(len(names)), [len(each) for each in names])
     codes, known = pd.factorize(np.array([name for each in names for name in each], object))
     window = MONTH // step | 1
     left = swings - median_filter(swings, window)
-    counts = (median_filter(weights, window) * clarity)[rows]  # a peak must not lose weight by being a peak
+    counts = (median_filter(weighed.weights, window) * clarity)[rows]  # being a peak must cost no weight
     recent = counts * 0.8 ** ((rows[-1] - rows) * step / 365) + TINY
     times, recent_times = np.bincount(codes, counts), np.bincount(codes, recent)
-    least_noise = resolution**2 + 1e-6 * left.var() + TINY
-    effects = np.zeros(swings.size)
     found: dict[str, float] = {}
     for _ in range(MOST_DAYS):
-        rest = left - effects
-        noise = (1.48 * median(np.abs(rest))) ** 2 + least_noise
-        means = np.bincount(codes, recent * rest[rows]) / recent_times
-        squares = np.bincount(codes, counts * (rest[rows] - means[codes]) ** 2)
+        noise = (quantile(np.abs(left), 0.75) / 1.15 + weighed.slight) ** 2  # a robust variance
+        means = np.bincount(codes, recent * left[rows]) / recent_times
+        squares = np.bincount(codes, counts * (left[rows] - means[codes]) ** 2)
         evidence = (times - 1) * means**2 / np.maximum((squares + 2 * noise) / (times + 1), noise)
         shares = 1 - (tuned.DAY_DOUBT / np.maximum(evidence, tuned.DAY_DOUBT)) ** 2
         gains = times * means**2 * shares
@@ -66,9 +58,16 @@ def find_days(
         # Where names fit equally well, a day takes the plainest, and a week the middle one of its dates.
         tied = np.flatnonzero(gains >= gains.max() * (1 - 1e-9))
         best = tied[0 if step == 1 else tied.size // 2]
-        effects[rows[codes == best]] += means[best] * shares[best]
+        left[rows[codes == best]] -= means[best] * shares[best]
         found[known[best]] = found.get(known[best], 0) + means[best] * shares[best]
-    return effects, found
+    return found
+
+
+def _names(index: pd.Index, start: int, stop: int) -> list[tuple[str, ...]]:
+    """The names that each row answers to. A week is known by the seven days up to its date."""
+    times = longer_index(index, stop)[start:stop]
+    days = (times.end_time if isinstance(times, pd.PeriodIndex) else times).date
+    return list(map(_names_of_day if days_in_a_row(index) == 1 else _names_of_week, days))
 
 
 @lru_cache(maxsize=20_000)
@@ -79,9 +78,8 @@ def _names_of_day(day: date) -> tuple[str, ...]:
         by_weekday[:2] = by_weekday[1::-1]
     if (day + timedelta(7)).month != day.month:
         by_weekday.append(f"last {day_name[day.weekday()]} of {month_name[day.month]}")
-    if day.weekday() < 5:
-        by_weekday.append(f"{day.day} {month_name[day.month]}, on a weekday")
-    return (*_dates(day), *by_weekday)
+    kind = "on a weekday" if day.weekday() < 5 else "at a weekend"
+    return (*_dates(day), *by_weekday, f"{day.day} {month_name[day.month]}, {kind}")
 
 
 @lru_cache(maxsize=20_000)

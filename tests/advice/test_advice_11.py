@@ -13,10 +13,15 @@ pytestmark = pytest.mark.filterwarnings("ignore::forecasting_lib.DataWarning")
 
 
 @pytest.fixture(scope="module")
-def retail():
-    """A sample of real monthly series with a season."""
+def all_retail():
+    """Real monthly series with a season."""
     table = pd.read_csv(course_files() / "data" / "tables" / "retail.csv")
-    return table.pivot(index="Month", columns=["State", "Product"]).dropna(axis=1).to_numpy().T[::6]
+    return table.pivot(index="Month", columns=["State", "Product"]).dropna(axis=1).to_numpy().T
+
+
+@pytest.fixture(scope="module")
+def retail(all_retail):
+    return all_retail[::6]
 
 
 def wandering(random, alpha, n):
@@ -162,10 +167,13 @@ def test_arima_wins_when_smoothing_leaves_autocorrelation():
 
 
 @pytest.mark.parametrize("months", [4, 15])
-def test_a_known_shock_is_best_blanked_and_then_given_to_combined(retail, months):
-    """Real series, with a simulated closure that ends two years before the origin."""
+def test_a_known_shock_is_best_blanked_and_then_given_to_combined(all_retail, months):
+    """Real series, with a simulated closure that ends two years before the origin.
+
+    The gain is small, as `combined` finds most of the closure itself, so a sample of the series can miss it.
+    """
     scores = []
-    for y in retail:
+    for y in all_retail:
         train, test = y[:-12].copy(), y[-12:]
         closure = slice(-24 - months, -24)
         train[closure] *= np.linspace(0.3, 0.8, months)

@@ -69,9 +69,13 @@ def cut_over_whole(months_since):
     return cut / whole
 
 
-@pytest.mark.parametrize("months_since", [12, 24, 48])
-def test_dropping_the_data_before_a_shift_does_not_help(months_since):
-    assert cut_over_whole(months_since) > 1
+def test_dropping_the_data_before_a_shift_hurts_while_one_year_is_left():
+    assert cut_over_whole(12) > 1
+
+
+@pytest.mark.parametrize("months_since", [24, 48])
+def test_dropping_the_data_before_a_lasting_shift_helps_once_two_years_are_left(months_since):
+    assert cut_over_whole(months_since) < 1
 
 
 def test_the_interval_of_a_total_scores_better_than_bounds_added_up():

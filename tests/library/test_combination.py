@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from known_misses import miss
 from scipy import stats
 
 import forecasting_lib as fl
@@ -56,7 +55,7 @@ def test_a_series_that_was_never_negative_stops_at_zero_unless_told_otherwise():
     assert fl.combined(drink - 200).forecast(20).min() < 0
 
 
-@pytest.mark.parametrize("n", [24, 27, miss(30, by="scores 17"), 33])
+@pytest.mark.parametrize("n", [24, 27, 30, 33])
 def test_an_obvious_season_survives_on_a_short_series(n):
     wave = 250 + 80 * np.cos(np.arange(n + 12) * np.pi / 6)
     y = wave[:n] + np.random.default_rng(n).normal(0, 15, n)

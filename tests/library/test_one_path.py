@@ -6,7 +6,6 @@ import pytest
 from dateutil.easter import easter
 from hypothesis import Phase, assume, given, settings
 from hypothesis import strategies as st
-from known_misses import miss
 from pytest import approx
 
 import forecasting_lib as fl
@@ -46,7 +45,7 @@ def assert_close(first, second):
 
 
 @SEEDED
-@pytest.mark.parametrize("n", [21, 22, miss(23, by="moves by 27% of the width"), 24, 25, 35, 49, 120])
+@pytest.mark.parametrize("n", [21, 22, 23, 24, 25, 35, 49, 120])
 @given(seed=st.integers(0, 1000))
 def test_one_more_ordinary_value_changes_little(n, seed):
     y = shop(n + 1, seed)
@@ -55,7 +54,7 @@ def test_one_more_ordinary_value_changes_little(n, seed):
 
 
 @SEEDED
-@pytest.mark.parametrize("n", [22, 23, miss(24, by="widens 1.7 times"), 26, 36, 120])
+@pytest.mark.parametrize("n", [22, 23, 24, 26, 36, 120])
 @given(share=st.floats(0, 0.08), seed=st.integers(0, 1000))
 def test_one_more_slip_changes_little(n, share, seed):
     y = shop(n, seed)
@@ -68,15 +67,7 @@ def test_one_more_slip_changes_little(n, share, seed):
 
 
 @SEEDED
-@pytest.mark.parametrize(
-    "n",
-    [
-        *(miss(n, by="in two cycles, it can pass for a season or a shift") for n in (22, 23, 24, 26)),
-        36,
-        60,
-        miss(168, by="widens 1.6 times"),
-    ],
-)
+@pytest.mark.parametrize("n", [22, 23, 24, 26, 36, 60, 168])
 @given(share=st.floats(0, 0.2), seed=st.integers(0, 1000))
 def test_one_more_closed_month_changes_little(n, share, seed):
     y, start = shop(n, seed), n // 2
@@ -98,6 +89,23 @@ def test_any_few_slips_are_ignored(count, random):
     assert fit.set_aside.equals(y.iloc[slips]) and fit.set_aside.equals(y[fit.weights < 0.1])
 
 
+@pytest.mark.parametrize("slips", [[0], [1], [0, 1], [0, 2]])
+def test_slips_at_the_very_start_are_ignored(slips, random):
+    y = months(random.normal(100, 5, 36))
+    y.iloc[slips] *= 100
+    fit = fl.combined(y)
+    assert fit.set_aside.equals(y.iloc[slips]) and fit.forecast(12).mean() == approx(100, abs=10)
+
+
+@pytest.mark.parametrize("opening", [20, 40, 55])
+def test_a_season_survives_a_hundredfold_jump(opening, random):
+    truth = 200 + np.arange(78) + 30 * np.sin(np.arange(78) * np.pi / 6)
+    y = months(truth[:66] + random.normal(0, 5, 66))
+    y.iloc[:opening] /= 100
+    fit = fl.combined(y)
+    assert fit.set_aside.empty and fl.mape(truth[66:], fit.forecast(12)) < 5  # a flat line scores 7
+
+
 @pytest.mark.parametrize("length", [12, 13, 30])
 def test_a_collapse_of_any_length_is_forgotten(length, random):
     y = 1000 * (1 + 0.2 * np.sin(np.arange(168) * np.pi / 6)) * random.normal(1, 0.02, 168)
@@ -115,9 +123,7 @@ def test_weights_cover_every_row_and_keep_shocks_makes_them_whole():
     assert "weight: 59 points" in repr(fit.plot_weights()) and "9000 at 2011-09" in repr(fit)
 
 
-@pytest.mark.parametrize("seed", [0, miss(1, by="4.3% low after a year"), 2])
-def test_a_spike_that_fades_leaves_no_season(seed):
-    random = np.random.default_rng(seed)
+def test_a_spike_that_fades_leaves_no_season(random):
     dates = pd.date_range("2010", "2023-06-01", freq="W-SAT")
     weeks = (dates - pd.Timestamp("2020-03-21")).days.to_numpy() / 7
     spike = np.where(weeks >= 0, 1 + 25 * np.exp(-np.abs(weeks) / 12), 1)
@@ -137,7 +143,6 @@ def test_the_bounds_hold_when_growth_has_just_stopped(after_growth_stops):
     assert after_growth_stops["lower"].max() < 1 < after_growth_stops["upper"].min()
 
 
-@pytest.mark.xfail(reason="5.6% too high", strict=True)
 def test_growth_that_has_just_stopped_is_not_carried_on(after_growth_stops):
     assert (after_growth_stops["forecast"] - 1).abs().mean() < 0.05
 
@@ -167,6 +172,14 @@ def test_a_recurring_day_is_found_and_named(name):
     assert fit.set_aside.empty
 
 
+def test_a_holiday_has_one_effect_on_a_weekday_and_another_at_a_weekend(random):
+    dates = pd.date_range("2004", "2022-12-31")  # the last Christmas is a Sunday
+    truth = pd.Series(np.where(dates.dayofweek < 5, 100.0, 75), dates)
+    truth[(dates.month == 12) & (dates.day == 25)] = 65
+    fit = fl.combined((truth + random.normal(0, 2, dates.size))[:"2021"])
+    assert fit.forecast("2022")["2022-12-25"] == approx(65, rel=0.1)
+
+
 def test_a_week_takes_the_peak_that_falls_in_it(random):
     dates = pd.date_range("2016", "2024-12-31", freq="W-SAT")
     truth = pd.Series(np.where(black_friday(dates - pd.Timedelta(days=1)), 250, 100), dates)
@@ -186,6 +199,7 @@ def test_the_end_of_the_second_year_is_no_cliff(random):
     y = days(curve * random.normal(1, 0.05, 820))
     before, after = (fl.combined(y[:n]).total(90) for n in (729, 730))
     assert after["forecast"] == approx(before["forecast"], rel=0.05)
+    assert after["forecast"] == approx(curve[730:].sum(), rel=0.1)
     assert after["lower"] < curve[730:].sum() < after["upper"]
 
 

@@ -8,7 +8,6 @@ from contextlib import nullcontext
 import numpy as np
 import pandas as pd
 import pytest
-from known_misses import miss
 from pytest import approx
 
 import forecasting_lib as fl
@@ -126,8 +125,7 @@ def trading(freq, n, level, seed=0):
     return mean * np.random.default_rng(seed).normal(1, 0.05, len(times)), mean[n:]
 
 
-LONG_ENOUGH = [("D", 1280), ("D", 300), ("h", 1200), ("W", 400)]
-KINDS = pytest.mark.parametrize("freq, n", [*LONG_ENOUGH, ("W", 200)])
+KINDS = pytest.mark.parametrize("freq, n", [("D", 1280), ("D", 300), ("h", 1200), ("W", 400), ("W", 200)])
 LEVELS = {
     "growing": lambda gone: 100 * 25**gone,
     "decaying": lambda gone: 5000 / 25**gone,
@@ -135,7 +133,7 @@ LEVELS = {
 }
 
 
-@pytest.mark.parametrize("freq, n", [*LONG_ENOUGH, miss("W", 200, by="a MAPE of 4.2 to 4.9")])
+@KINDS
 @pytest.mark.parametrize("level", LEVELS)
 def test_growth_and_seasons_that_scale_with_it_carry_on(freq, n, level):
     y, truth = trading(freq, n, LEVELS[level])
