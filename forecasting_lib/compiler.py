@@ -15,6 +15,13 @@ inlined = register_jitable(error_model="numpy", _nrt=False, forceinline=True)
 
 # numba's cache notices edits to a function's own file only. As a default argument, this adds the files
 # that it calls into. All share one checksum: with a second, numba takes its slow path on every call.
-_SHARED = ["compiler.py", "recursion.py", "stability.py", "search/*.py", "combination/tuned.py"]
+_SHARED = [
+    "compiler.py",
+    "recursion.py",
+    "stability.py",
+    "search/*.py",
+    "combination/tuned.py",
+    "combination/averages.py",
+]
 _FILES = sorted(file for pattern in _SHARED for file in Path(__file__).parent.glob(pattern))
 SOURCES = zlib.crc32(b"".join(file.read_bytes() for file in _FILES))

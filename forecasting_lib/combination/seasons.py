@@ -103,8 +103,9 @@ class Calendar:
         heights = np.log(level)
         heights -= heights @ weights / weights.sum()
         # Changes are compared, as a level that is a little wrong would look like a larger or smaller season.
-        expected = np.diff(sum(each[seen] for each in self._past.values()) * heights)
-        found = np.diff((weighed.history.observed - level) * (level[-1] / level) ** self.multiplies)
+        expected = sum(each[seen] for each in self._past.values()) * heights
+        found = (weighed.history.observed - level) * (level[-1] / level) ** self.multiplies
+        expected, found = expected[1:] - expected[:-1], found[1:] - found[:-1]
         weights = weights[1:] * weights[:-1] * (weighed.shifts[1:] == 0) + TINY
         noise = weights @ found**2 / weights.sum() + TINY
         change = (weights * expected) @ found / (weights @ expected**2 + 4 * noise)
@@ -118,13 +119,14 @@ def _trend(weighed: Weighed, cycle: int, growth: float) -> np.ndarray:
     shifts -= shifts.max()  # so that taking them out only raises the values
     rows = np.arange(history.size)
     bridged = np.interp(rows[history.span], history.seen[ordinary], (weighed.filled - shifts)[ordinary])
-    average = straightened(centred_average(bridged, cycle), growth)
+    average = centred_average(bridged, cycle)
+    straight = straightened(average, growth)
     along = np.minimum(rows, history.seen[-1]) - history.seen[0] - cycle // 2
     inside = np.minimum(np.maximum(along, 0), average.size - 1)
-    slope = (average[-1] - average[0]) / max(average.size - 1, 1)
-    trend = curved(average[inside] + slope * (along - inside), growth)
+    slope = (straight[-1] - straight[0]) / max(average.size - 1, 1)
+    trend = curved(straight[inside] + slope * (along - inside), growth)
     if history.lowest >= 0:  # a steep line must not reach zero
-        trend = np.maximum(trend, curved(average, growth)[inside] / 2)
+        trend = np.maximum(trend, average[inside] / 2)
     return trend + np.interp(rows, history.seen, shifts)
 
 

@@ -84,12 +84,13 @@ class Weighed:
         return shift, max(depths.max(), 1) ** (-1 / (age[depths.argmax()] + tuned.LATELY))
 
 
-def _usual_surprise(values: np.ndarray, sizes: np.ndarray, window: int) -> float:
+@compiled
+def _usual_surprise(values: np.ndarray, sizes: np.ndarray, window: int, _sources: int = SOURCES) -> float:
     """The size of a large change. The very largest are left out, so only spikes that keep coming raise it."""
     upper_half = np.sort(sizes)[::-1][: values.size // 2]
-    large = upper_half.take(np.arange(window // 2, 2 * window), mode="clip")
+    large = upper_half[np.minimum(np.arange(window // 2, 2 * window), upper_half.size - 1)]
     lately = tuned.NEW_NORMAL * quantile(sizes[-2 * window :], 0.5)
-    usual = max(np.exp(np.log(large).sum() / large.size), lately)
+    usual = max(np.exp(np.log(large).mean()), lately)
     # However many there are, slips far larger than the values themselves never become usual.
     return min(usual, quantile(np.abs(values), 0.85) + tuned.GROSS * upper_half[-1])
 
