@@ -55,15 +55,14 @@ class Calendar:
             times = calendar_times(history.index, period, 0, history.size)
             steps = times[seen].astype(int)
             cycles = (steps[-1] - steps[0] + 1) / period
-            trend = _trend(
-                weighed, round(period * (seen[-1] - seen[0]) / (steps[-1] - steps[0])), self.growth
-            )
+            rows_in_a_cycle = round(period * (seen[-1] - seen[0]) / (steps[-1] - steps[0]))
+            trend = _trend(weighed, rows_in_a_cycle, self.growth)
             self.level = np.maximum(trend, weighed.least_level) if self.steadiness else self.level
             if step and period == self.periods[-1] and (self.patterns or period * step > MONTH):
                 self.days = find_days(weighed, *self._swings(trend, DAYS))  # after the week, before the year
                 self._past[DAYS] = effects_of_days(self.days, history.index, 0, history.size)
             swings, clarity = self._swings(trend, period)
-            if period in self.patterns:
+            if period in self.patterns:  # measure each row as if it fell exactly on its position
                 swings -= self.patterns[period].at(times[seen]) - self.patterns[period].at(steps)
             weights = weighed.weights * weighed.kept * clarity  # even a little of a slip would hide a season
             self.patterns[period] = _pattern(swings, weights, steps % period, period, cycles)
