@@ -64,7 +64,7 @@ class Calendar:
             swings, clarity = self._swings(trend, period)
             if period in self.patterns:  # measure each row as if it fell exactly on its position
                 swings -= self.patterns[period].at(times[seen]) - self.patterns[period].at(steps)
-            weights = weighed.weights * weighed.kept * clarity  # even a little of a slip would hide a season
+            weights = weighed.weights * weighed.kept**3 * clarity  # a trace of a slip would hide a season
             self.patterns[period] = _pattern(swings, weights, steps % period, period, cycles)
             self._past[period] = self.patterns[period].at(times)
         factor, offset = self._split(self._past, self.level)

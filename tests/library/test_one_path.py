@@ -4,14 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from dateutil.easter import easter
-from hypothesis import Phase, assume, given, settings
-from hypothesis import strategies as st
 from pytest import approx
 
 import forecasting_lib as fl
 
 pytestmark = pytest.mark.filterwarnings("ignore::forecasting_lib.DataWarning", "error::RuntimeWarning")
-SEEDED = settings(max_examples=15, phases=[Phase.generate], derandomize=True, deadline=None, database=None)
+# Not Hypothesis: it draws on the constants in whichever modules are loaded, so its cases vary between runs.
+SEEDS = range(15)
 
 
 @pytest.fixture(params=range(3))
@@ -44,37 +43,42 @@ def assert_close(first, second):
     assert 1 / 1.5 < width(other, 12) / width(one, 12) < 1.5
 
 
-@SEEDED
 @pytest.mark.parametrize("n", [21, 22, 23, 24, 25, 35, 49, 120])
-@given(seed=st.integers(0, 1000))
-def test_one_more_ordinary_value_changes_little(n, seed):
-    y = shop(n + 1, seed)
-    y[-1] = 100 + 20 * np.sin(n * np.pi / 6)
-    assert_close(y[:-1], y)
+def test_one_more_ordinary_value_changes_little(n):
+    for seed in SEEDS:
+        y = shop(n + 1, seed)
+        y[-1] = 100 + 20 * np.sin(n * np.pi / 6)
+        assert_close(y[:-1], y)
 
 
-@SEEDED
 @pytest.mark.parametrize("n", [22, 23, 24, 26, 36, 120])
-@given(share=st.floats(0, 0.08), seed=st.integers(0, 1000))
-def test_one_more_slip_changes_little(n, share, seed):
-    y = shop(n, seed)
-    *slips, another = np.random.default_rng(seed).choice(n - 3, 1 + int(share * n), replace=False)
-    assume(all((another - slip) % 12 for slip in slips))  # in two cycles, such a pair is a season
-    y[slips] *= 100
-    more = y.copy()
-    more[another] *= 100
-    assert_close(y, more)
+def test_one_more_slip_changes_little(n):
+    for seed, share in zip(SEEDS, np.linspace(0, 0.08, len(SEEDS)), strict=True):
+        y = shop(n, seed)
+        *slips, another = np.random.default_rng(seed).choice(n - 3, 1 + int(share * n), replace=False)
+        y[slips] *= 100
+        more = y.copy()
+        more[another] *= 100
+        if all((another - slip) % 12 for slip in slips):  # in two cycles, such a pair is a season
+            assert_close(y, more)
 
 
-@SEEDED
 @pytest.mark.parametrize("n", [22, 23, 24, 26, 36, 60, 168])
-@given(share=st.floats(0, 0.2), seed=st.integers(0, 1000))
-def test_one_more_closed_month_changes_little(n, share, seed):
-    y, start = shop(n, seed), n // 2
-    stop = start + int(share * n)
-    y[start:stop] *= 0.05
+def test_one_more_closed_month_changes_little(n):
+    for seed, share in zip(SEEDS, np.linspace(0, 0.2, len(SEEDS)), strict=True):
+        y, start = shop(n, seed), n // 2
+        stop = start + int(share * n)
+        y[start:stop] *= 0.05
+        more = y.copy()
+        more[stop] *= 0.05
+        assert_close(y, more)
+
+
+def test_a_third_slip_in_two_years_does_not_hide_the_season():
+    y = shop(26, 217)
+    y[[15, 18]] *= 100
     more = y.copy()
-    more[stop] *= 0.05
+    more[22] *= 100
     assert_close(y, more)
 
 
