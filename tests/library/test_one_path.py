@@ -110,6 +110,15 @@ def test_a_season_survives_a_hundredfold_jump(opening, random):
     assert fit.set_aside.empty and fl.mape(truth[66:], fit.forecast(12)) < 5  # a flat line scores 7
 
 
+@pytest.mark.parametrize("n", [26, 36])
+@pytest.mark.parametrize("since_peak", [0, 1, 5])
+@pytest.mark.parametrize("height", [0.02, 3, 100])
+def test_a_sharp_season_is_kept_wherever_the_series_ends(n, since_peak, height, random):
+    truth = np.where((n - 1 - since_peak - np.arange(n + 12)) % 12, 100, 100 * height)
+    fit = fl.combined(months(truth[:n] * random.normal(1, 0.05, n)))
+    assert fl.mae(truth[n:], fit.forecast(12)) < 0.15 * truth[n:].mean()  # three times the noise
+
+
 @pytest.mark.parametrize("length", [12, 13, 30])
 def test_a_collapse_of_any_length_is_forgotten(length, random):
     y = 1000 * (1 + 0.2 * np.sin(np.arange(168) * np.pi / 6)) * random.normal(1, 0.02, 168)
