@@ -15,7 +15,7 @@ from .median import MedianFit
 from .opinions import Trial
 from .result import CombinedFit
 from .scale import growth_power, noise_power, raised
-from .seasons import Calendar
+from .seasons import Calendar, seasonal_jump
 from .shocks import Weighed
 
 LONGEST_PERIOD = 20_000
@@ -56,7 +56,8 @@ def combined(
 
     order = scaled.observed @ scaled.observed / (np.abs(scaled.observed).sum() + TINY)
     resolution = history.zero_share**4 * order  # in sporadic demand, an order is no surprise
-    weighed = Weighed(scaled, resolution, np.inf if keep_shocks else 0.0)
+    seasonal = max((seasonal_jump(scaled, each) for each in periods), default=0.0)  # nor is a season's jump
+    weighed = Weighed(scaled, resolution, np.inf if keep_shocks else seasonal / 2)
     rows = history.seen - history.seen[0]
     filled, weights = np.bincount(rows, weighed.filled), np.bincount(rows, weighed.weights)
     growth = 1 + steadiness * (growth_power(filled, weights, periods) - 1)

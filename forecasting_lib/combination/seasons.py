@@ -11,7 +11,7 @@ from forecasting_lib.methods.seasons import centred_average
 from forecasting_lib.timeline import calendar_times
 
 from . import tuned
-from .averages import TINY, quantile
+from .averages import TINY, between, quantile
 from .scale import curved, straightened
 from .shocks import Weighed
 from .special_days import MONTH, days_in_a_row, effects_of_days, find_days
@@ -56,10 +56,7 @@ class Calendar:
             steps = times[seen].astype(int)
             cycles = (steps[-1] - steps[0] + 1) / period
             rows_in_a_cycle = round(period * (seen[-1] - seen[0]) / (steps[-1] - steps[0]))
-            kept = weighed.kept
-            if period not in self.patterns:  # a jump near the end may be the season's own peak
-                kept = kept * (np.abs(weighed.shifts * (steps > steps[-1] - period / 2)).cumsum() == 0)
-            trend = _trend(weighed, kept, rows_in_a_cycle, self.growth)
+            trend = _trend(weighed, rows_in_a_cycle, self.growth)
             self.level = np.maximum(trend, weighed.least_level) if self.steadiness else self.level
             if step and period == self.periods[-1] and (self.patterns or period * step > MONTH):
                 self.days = find_days(weighed, *self._swings(trend, DAYS))  # after the week, before the year
@@ -67,7 +64,7 @@ class Calendar:
             swings, clarity = self._swings(trend, period)
             if period in self.patterns:  # measure each row as if it fell exactly on its position
                 swings -= self.patterns[period].at(times[seen]) - self.patterns[period].at(steps)
-            weights = weighed.weights * kept**3 * clarity  # a trace of a slip would hide a season
+            weights = weighed.weights * weighed.kept**3 * clarity  # a trace of a slip would hide a season
             self.patterns[period] = _pattern(swings, weights, steps % period, period, cycles)
             self._past[period] = self.patterns[period].at(times)
         factor, offset = self._split(self._past, self.level)
@@ -114,10 +111,19 @@ class Calendar:
         self.multiplies = min(max(self.multiplies + change, -self.steadiness), self.steadiness)
 
 
-def _trend(weighed: Weighed, kept: np.ndarray, cycle: int, growth: float) -> np.ndarray:
+def seasonal_jump(history: History, period: int) -> float:
+    """The largest change that comes back at the same position in about half of the cycles or more."""
+    positions = history.positions(period)[history.seen[1:]]
+    order = np.argsort(positions, kind="stable")  # each change is now beside its match in the next cycle
+    positions, changes = positions[order], np.diff(history.observed)[order]
+    shared = np.abs(between(changes[1:], changes[:-1])) * (positions[1:] == positions[:-1])
+    return np.sort(np.append(0, shared))[-1 - shared.size // period // 2]
+
+
+def _trend(weighed: Weighed, cycle: int, growth: float) -> np.ndarray:
     """The centred average over one cycle, with shifts left sharp, carried to both ends at its mean slope."""
-    history, ordinary = weighed.history, kept >= min(0.5, kept.max())
-    shifts = np.cumsum(weighed.shifts * kept * np.append(1, kept[:-1]))  # one beside a shock may be seasonal
+    history, ordinary = weighed.history, weighed.kept > 0.5
+    shifts = np.cumsum(weighed.shifts * np.append(1, weighed.kept[:-1]))  # one after a shock may be seasonal
     shifts -= shifts.max()  # so that taking them out only raises the values
     rows = np.arange(history.size)
     bridged = np.interp(rows[history.span], history.seen[ordinary], (weighed.filled - shifts)[ordinary])

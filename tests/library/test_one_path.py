@@ -119,6 +119,13 @@ def test_a_sharp_season_is_kept_wherever_the_series_ends(n, since_peak, height, 
     assert fl.mae(truth[n:], fit.forecast(12)) < 0.15 * truth[n:].mean()  # three times the noise
 
 
+@pytest.mark.parametrize("n", range(36, 48))
+def test_a_season_that_switches_on_and_off_is_no_shift(n):
+    truth = np.where(np.arange(n + 12) % 12 < 4, 400.0, 100)
+    fit = fl.combined(months(truth[:n] * np.random.default_rng(n).normal(1, 0.05, n)))
+    assert fl.mape(truth[n:], fit.forecast(12)) < 10 and fit.set_aside.empty  # twice the noise
+
+
 @pytest.mark.parametrize("length", [12, 13, 30])
 def test_a_collapse_of_any_length_is_forgotten(length, random):
     y = 1000 * (1 + 0.2 * np.sin(np.arange(168) * np.pi / 6)) * random.normal(1, 0.02, 168)
