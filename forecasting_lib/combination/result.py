@@ -130,8 +130,8 @@ class CombinedFit(WrapperFit):
                 f"Set aside as a passing shock: {described(self._history, shocks)}. If such values will come "
                 "again, pass keep_shocks=True."
             )
-        shifts, seen = self._weighed.shifts, self._history.seen
-        recent = self._shifted()[self._shifted() >= seen.size - tuned.SETTLING // 2]
+        shifts, shifted, seen = self._weighed.shifts, self._shifted(), self._history.seen
+        recent = shifted[shifted >= seen.size - tuned.SETTLING // 2]
         if recent.size and not self._recovering() and abs(shifts.sum()) > abs(shifts[: recent[0]].sum()):
             report_doubtful_end(self._history, seen[recent[0] :])  # it has jumped away from its past
 

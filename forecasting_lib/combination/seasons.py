@@ -59,8 +59,8 @@ class Calendar:
             trend = _trend(weighed, rows_in_a_cycle, self.growth)
             self.level = np.maximum(trend, weighed.least_level) if self.steadiness else self.level
             if step and period == self.periods[-1] and (self.patterns or period * step > MONTH):
-                self.days = find_days(weighed, *self._swings(trend, DAYS))  # after the week, before the year
-                self._past[DAYS] = effects_of_days(self.days, history.index, 0, history.size)
+                # Special days come after the week, and before the year.
+                self.days, self._past[DAYS] = find_days(weighed, *self._swings(trend, DAYS))
             swings, clarity = self._swings(trend, period)
             if period in self.patterns:  # measure each row as if it fell exactly on its position
                 swings -= self.patterns[period].at(times[seen]) - self.patterns[period].at(steps)

@@ -114,7 +114,7 @@ def _follow(
         limit = max(
             usual * (tuned.GROSS - (tuned.GROSS - 1) * going_on), tuned.MISFIT * abs(values[t] - held)
         )
-        gap = min(max(values[t] - held, min(away[t], 0.0)), max(away[t], 0.0))
+        gap = float(between(values[t] - held, away[t]))
         if abs(gap) > limit:
             kept[t] = (limit / abs(gap)) ** tuned.STEEPNESS
             level[t] = held + kept[t] * (values[t] - held)

@@ -34,14 +34,17 @@ def effects_of_days(days: dict[str, float], index: pd.Index, start: int, stop: i
     return np.array([sum(days.get(name, 0.0) for name in names) for names in _names(index, start, stop)])
 
 
-def find_days(weighed: Weighed, swings: np.ndarray, clarity: np.ndarray) -> dict[str, float]:
-    """Take out the name that explains most, until none stands out. Gives each name's effect."""
+def find_days(
+    weighed: Weighed, swings: np.ndarray, clarity: np.ndarray
+) -> tuple[dict[str, float], np.ndarray]:
+    """Take out the name that explains most, until none stands out. Gives the effects by name and by row."""
     history, step = weighed.history, days_in_a_row(weighed.history.index)
     names = list(compress(_names(history.index, 0, history.size), ~np.isnan(history.values)))
     rows = np.repeat(np.arange(len(names)), [len(each) for each in names])
     codes, known = pd.factorize(np.array([name for each in names for name in each], object))
     window = MONTH // step | 1
-    left = swings - median_filter(swings, window)
+    departures = swings - median_filter(swings, window)
+    left = departures.copy()
     counts = (median_filter(weighed.weights, window) * clarity)[rows]  # being a peak must cost no weight
     recent = counts * 0.8 ** ((rows[-1] - rows) * step / 365) + TINY
     times, recent_times = np.bincount(codes, counts), np.bincount(codes, recent)
@@ -60,7 +63,7 @@ def find_days(weighed: Weighed, swings: np.ndarray, clarity: np.ndarray) -> dict
         best = tied[0 if step == 1 else tied.size // 2]
         left[rows[codes == best]] -= means[best] * shares[best]
         found[known[best]] = found.get(known[best], 0) + means[best] * shares[best]
-    return found
+    return found, np.bincount(history.seen, departures - left, history.size)
 
 
 def _names(index: pd.Index, start: int, stop: int) -> list[tuple[str, ...]]:
